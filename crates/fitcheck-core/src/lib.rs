@@ -1,0 +1,1 @@
+//! Statistics, least squares and the estimator traits of fitcheck.

@@ -1,0 +1,1 @@
+//! R-style model formulas and their design matrices.

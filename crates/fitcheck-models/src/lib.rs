@@ -1,0 +1,1 @@
+//! Linear, ridge and logistic regression, and R-style lm and logit with inference.

@@ -1,0 +1,1 @@
+//! SVG and PNG pictures of fitcheck's results.

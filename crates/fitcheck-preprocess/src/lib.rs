@@ -1,0 +1,1 @@
+//! Label encoding, scaling, PCA and imputation as fitcheck pipeline steps.

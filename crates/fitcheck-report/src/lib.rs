@@ -1,0 +1,1 @@
+//! One check of a model's assumptions and performance, as text, JSON or a page.

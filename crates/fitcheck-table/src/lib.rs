@@ -1,0 +1,1 @@
+//! Tables of named, typed columns, read from CSV files as people save them.

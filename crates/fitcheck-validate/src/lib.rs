@@ -1,0 +1,1 @@
+//! Splitters, metrics, cross-validation, curves and search for any fitcheck estimator.

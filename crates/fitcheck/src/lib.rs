@@ -1,0 +1,1 @@
+//! Fit linear-family models and learn whether to trust them.

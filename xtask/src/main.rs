@@ -1,0 +1,3 @@
+//! The project's measurements and checks.
+
+fn main() {}
