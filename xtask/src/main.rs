@@ -1,3 +1,31 @@
 //! The project's measurements and checks.
 
-fn main() {}
+mod calibrate;
+mod nist;
+
+use std::path::PathBuf;
+
+use clap::Parser;
+
+/// The project's measurements and checks. Each fails if its goal is missed.
+#[derive(Parser)]
+#[command(name = "cargo xtask")]
+enum Command {
+    /// Simulate the coverage of intervals and bands, and the error rates of tests and checks
+    Calibrate {
+        /// Run only this part
+        part: Option<calibrate::Part>,
+    },
+    /// Count correct digits on NIST's Statistical Reference Datasets
+    Nist {
+        /// The folder with the CSV files and certified.json
+        folder: PathBuf,
+    },
+}
+
+fn main() -> anyhow::Result<()> {
+    match Command::parse() {
+        Command::Calibrate { part } => calibrate::run(part),
+        Command::Nist { folder } => nist::run(&folder),
+    }
+}

@@ -1,1 +1,4 @@
 //! Tables of named, typed columns, read from CSV files as people save them.
+
+/// The names that most programs need.
+pub mod prelude {}

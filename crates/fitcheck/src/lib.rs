@@ -1,1 +1,25 @@
 //! Fit linear-family models and learn whether to trust them.
+
+pub use fitcheck_core::*;
+pub use fitcheck_formula as formula;
+pub use fitcheck_models as models;
+pub use fitcheck_plot as plot;
+pub use fitcheck_preprocess as preprocess;
+pub use fitcheck_report as report;
+pub use fitcheck_table as table;
+pub use fitcheck_validate as validate;
+pub use ndarray;
+
+/// The names that most programs need.
+#[allow(unused_imports)]
+pub mod prelude {
+    pub use fitcheck_core::prelude::*;
+    pub use fitcheck_formula::prelude::*;
+    pub use fitcheck_models::prelude::*;
+    pub use fitcheck_plot::prelude::*;
+    pub use fitcheck_preprocess::prelude::*;
+    pub use fitcheck_report::prelude::*;
+    pub use fitcheck_table::prelude::*;
+    pub use fitcheck_validate::prelude::*;
+    pub use ndarray::{Array1, Array2, array};
+}

@@ -1,0 +1,17 @@
+//! Data on its way into and out of an estimator.
+
+mod dataset;
+mod label;
+mod predictions;
+mod rows;
+mod target;
+mod view;
+
+pub use self::{
+    dataset::Dataset,
+    label::{Classes, Label, LabelType, encode_labels},
+    predictions::Predictions,
+    rows::Rows,
+    target::{Response, Target, Task},
+    view::{Data, Matrix, View},
+};

@@ -1,0 +1,79 @@
+//! What a model says about rows.
+
+use ndarray::Array2;
+use serde::{Deserialize, Serialize};
+
+use super::{Classes, Task, target::wrong_task};
+use crate::{Error, ErrorKind, Result};
+
+/// A model's predictions, one for each row of a view and in its order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Predictions {
+    /// The numbers that a regressor predicts.
+    Numbers(Vec<f64>),
+    /// The classes that a classifier predicts.
+    Classes {
+        /// Each row's position in `classes`.
+        codes: Vec<u32>,
+        /// Every class of the response, also those that training lacked.
+        classes: Classes,
+        /// A row for each row and a column for each class, if the model gives them.
+        probabilities: Option<Array2<f64>>,
+    },
+}
+
+impl Predictions {
+    /// Predicts each row's likeliest class; a tie goes to the first.
+    pub fn from_probabilities(classes: Classes, probabilities: Array2<f64>) -> Self {
+        let ordered = probabilities.as_standard_layout();
+        let rows = ordered.as_slice().unwrap_or_default().chunks(ordered.ncols().max(1));
+        let likeliest = |row: &[f64]| {
+            (1..row.len()).fold(0, |best, class| if row[class] > row[best] { class } else { best })
+        };
+        let codes = rows.map(|row| likeliest(row) as u32).collect();
+        Self::Classes { codes, classes, probabilities: Some(probabilities) }
+    }
+
+    /// How many rows were predicted.
+    pub fn len(&self) -> usize {
+        match self {
+            Self::Numbers(numbers) => numbers.len(),
+            Self::Classes { codes, .. } => codes.len(),
+        }
+    }
+
+    /// Whether no row was predicted.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// A regressor's numbers.
+    pub fn numbers(&self) -> Result<&[f64]> {
+        match self {
+            Self::Numbers(numbers) => Ok(numbers),
+            Self::Classes { .. } => Err(wrong_task(Task::Regression)),
+        }
+    }
+
+    /// Each row's predicted class, as its position in the list of classes.
+    pub fn codes(&self) -> Result<&[u32]> {
+        match self {
+            Self::Classes { codes, .. } => Ok(codes),
+            Self::Numbers(_) => Err(wrong_task(Task::Classification)),
+        }
+    }
+
+    /// Each row's probability of each class.
+    pub fn probabilities(&self) -> Result<&Array2<f64>> {
+        match self {
+            Self::Classes { probabilities: Some(probabilities), .. } => Ok(probabilities),
+            Self::Classes { .. } => Err(Error::new(
+                ErrorKind::Undefined,
+                "the model gives no probabilities",
+                "judge it by its predicted classes, as accuracy does",
+            )),
+            Self::Numbers(_) => Err(wrong_task(Task::Classification)),
+        }
+    }
+}

@@ -1,0 +1,153 @@
+//! A choice of rows, by index.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use rayon::iter::Either;
+
+/// A list of row indices that is cheap to clone. Indices may repeat, as in a bootstrap sample.
+///
+/// Indices are stored in 32 bits; a larger one is refused when the rows are used.
+#[derive(Clone, Debug)]
+pub struct Rows {
+    list: Option<Arc<Vec<u32>>>,
+    /// The rows themselves, or their positions in `list`.
+    span: Range<usize>,
+}
+
+impl Rows {
+    /// The most rows that any data may have.
+    pub const LIMIT: usize = u32::MAX as usize;
+
+    /// Rows `0..count`.
+    pub fn all(count: usize) -> Self {
+        (0..count).into()
+    }
+
+    /// How many rows there are, counting repeats.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.span.len()
+    }
+
+    /// Whether there are no rows.
+    pub fn is_empty(&self) -> bool {
+        self.span.is_empty()
+    }
+
+    /// The row at `position`.
+    ///
+    /// # Panics
+    /// If `position` is not below [`len`](Self::len), as indexing a slice does.
+    #[inline]
+    pub fn at(&self, position: usize) -> usize {
+        assert!(position < self.len(), "position {position} is past the rows");
+        let position = self.span.start + position;
+        self.list.as_ref().map_or(position, |list| list[position] as usize)
+    }
+
+    /// The indices, in order.
+    #[inline]
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = usize> + DoubleEndedIterator + Clone + '_ {
+        match &self.list {
+            None => Either::Left(self.span.clone()),
+            Some(list) => Either::Right(list[self.span.clone()].iter().map(|&row| row as usize)),
+        }
+    }
+
+    /// The indices, in order.
+    pub fn to_vec(&self) -> Vec<usize> {
+        let mut rows = Vec::with_capacity(self.len());
+        self.iter().for_each(|row| rows.push(row));
+        rows
+    }
+
+    /// The entries of `values` at these rows.
+    ///
+    /// # Panics
+    /// If a row is past the end of `values`, as indexing a slice does.
+    pub fn gather<T: Clone>(&self, values: &[T]) -> Vec<T> {
+        match &self.list {
+            None => values[self.span.clone()].to_vec(),
+            Some(list) => {
+                list[self.span.clone()].iter().map(|&row| values[row as usize].clone()).collect()
+            }
+        }
+    }
+
+    /// The rows at `positions`, as far as there are any, without a copy.
+    pub fn slice(&self, positions: Range<usize>) -> Self {
+        let locate = |position: usize| self.span.start + position.min(self.len());
+        let span = locate(positions.start)..locate(positions.end.max(positions.start));
+        Self { list: self.list.clone(), span }
+    }
+
+    /// These rows but for those in `unwanted`.
+    pub fn without(&self, unwanted: &[usize]) -> Self {
+        if unwanted.is_empty() {
+            return self.clone();
+        }
+        let mut keep = vec![true; self.end()];
+        for &row in unwanted {
+            if let Some(keep) = keep.get_mut(row) {
+                *keep = false;
+            }
+        }
+        self.iter().filter(|&row| keep[row]).collect()
+    }
+
+    /// One more than the largest index.
+    pub(crate) fn end(&self) -> usize {
+        match &self.list {
+            _ if self.is_empty() => 0,
+            None => self.span.end,
+            Some(list) => list[self.span.clone()].iter().fold(0, |a, &b| b.max(a)) as usize + 1,
+        }
+    }
+
+    /// The rows at `positions`, which the caller has checked.
+    pub(crate) fn pick(&self, positions: &Rows) -> Self {
+        match (&self.list, &positions.list) {
+            (_, None) => self.slice(positions.span.clone()),
+            (None, Some(_)) if self.span.start == 0 => positions.clone(),
+            _ => positions.iter().map(|position| self.at(position)).collect(),
+        }
+    }
+
+    /// Whether the two are clones of one list: equality that costs nothing.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        self.span == other.span
+            && self.list.as_ref().map(Arc::as_ptr) == other.list.as_ref().map(Arc::as_ptr)
+    }
+}
+
+impl PartialEq for Rows {
+    fn eq(&self, other: &Self) -> bool {
+        self.is(other) || (self.len() == other.len() && self.iter().eq(other.iter()))
+    }
+}
+
+impl From<Range<usize>> for Rows {
+    fn from(span: Range<usize>) -> Self {
+        Self { list: None, span: if span.is_empty() { 0..0 } else { span } }
+    }
+}
+
+impl From<Vec<u32>> for Rows {
+    fn from(list: Vec<u32>) -> Self {
+        Self { span: 0..list.len(), list: Some(Arc::new(list)) }
+    }
+}
+
+impl From<&[usize]> for Rows {
+    fn from(rows: &[usize]) -> Self {
+        rows.iter().copied().collect()
+    }
+}
+
+impl FromIterator<usize> for Rows {
+    fn from_iter<I: IntoIterator<Item = usize>>(rows: I) -> Self {
+        let narrow = |row| u32::try_from(row).unwrap_or(u32::MAX);
+        rows.into_iter().map(narrow).collect::<Vec<_>>().into()
+    }
+}

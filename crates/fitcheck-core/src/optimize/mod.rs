@@ -1,0 +1,3 @@
+//! Minimisers over any closure.
+
+pub(crate) mod prelude {}

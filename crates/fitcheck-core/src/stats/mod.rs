@@ -1,0 +1,3 @@
+//! Order statistics, distributions, QQ plots and tests.
+
+pub(crate) mod prelude {}

@@ -1,0 +1,3 @@
+//! Tests that need several crates.
+
+mod validation;

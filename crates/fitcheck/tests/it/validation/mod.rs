@@ -1,0 +1,1 @@
+//! Validation of the real models.
