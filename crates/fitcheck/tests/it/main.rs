@@ -1,3 +1,4 @@
 //! Tests that need several crates.
 
+mod tutorials;
 mod validation;
