@@ -1,0 +1,299 @@
+//! Continuous distributions whose tails and quantiles hold nine digits at any degrees of freedom.
+
+mod normal;
+mod ratio;
+
+use std::fmt;
+
+use serde::ser::{Serialize, SerializeMap, Serializer};
+
+pub use self::normal::{normal_cdf, normal_ppf};
+pub(super) use self::ratio::Tails;
+use self::ratio::{BOUNDLESS, Ratio};
+use super::sample::require_probability;
+use crate::output::significant;
+use crate::{Error, ErrorKind, Result, require};
+
+/// Beyond this the square of t could overflow, and its tail is a pure power.
+const FAR_T: f64 = 1e100;
+
+/// A continuous distribution with given parameters.
+///
+/// Each tail is computed directly, never as one minus the other. Tails and quantiles are right to
+/// a relative 1e-9 for shapes and degrees of freedom from 0.001 to 1e100; others are refused.
+///
+/// ```
+/// use fitcheck_core::stats::Distribution;
+///
+/// let t = Distribution::t(20.0)?;
+/// assert!((2.0 * t.sf(40.0) / 1.457469655e-20 - 1.0).abs() < 1e-9);
+/// assert!((t.quantile(0.975)? - 2.085963447).abs() < 1e-9);
+/// # Ok::<(), fitcheck_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Distribution {
+    form: Form,
+    location: f64,
+    scale: f64,
+}
+
+/// A distribution at location 0 and scale 1.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Form {
+    Normal,
+    LogNormal { mean_log: f64, sd_log: f64 },
+    Exponential,
+    Uniform,
+    Weibull { shape: f64 },
+    Gamma(Ratio),
+    ChiSquared(Ratio),
+    T(Ratio),
+    F(Ratio),
+    Beta(Ratio),
+}
+
+impl Distribution {
+    /// The normal distribution with mean 0 and standard deviation 1.
+    pub const STANDARD_NORMAL: Self = Self::standard(Form::Normal);
+
+    /// The normal distribution.
+    pub fn normal(mean: f64, sd: f64) -> Result<Self> {
+        Self::STANDARD_NORMAL.rescaled(finite("the mean", mean)?, positive("the sd", sd)?)
+    }
+
+    /// The distribution whose logarithm is normal with this mean and standard deviation.
+    pub fn log_normal(mean_log: f64, sd_log: f64) -> Result<Self> {
+        let (mean_log, sd_log) = (finite("mean_log", mean_log)?, positive("sd_log", sd_log)?);
+        Ok(Self::standard(Form::LogNormal { mean_log, sd_log }))
+    }
+
+    /// The exponential distribution with mean `scale`, which is 1 / rate.
+    pub fn exponential(scale: f64) -> Result<Self> {
+        Self::standard(Form::Exponential).rescaled(0.0, scale)
+    }
+
+    /// The uniform distribution from `low` to `high`.
+    pub fn uniform(low: f64, high: f64) -> Result<Self> {
+        let width = positive("the upper end less the lower", high - low)?;
+        Self::standard(Form::Uniform).rescaled(low, width)
+    }
+
+    /// The Weibull distribution, whose upper tail is exp(-(x / scale)^shape).
+    pub fn weibull(shape: f64, scale: f64) -> Result<Self> {
+        Self::standard(Form::Weibull { shape: in_range("the shape", shape)? }).rescaled(0.0, scale)
+    }
+
+    /// The gamma distribution with mean shape × scale.
+    pub fn gamma(shape: f64, scale: f64) -> Result<Self> {
+        let ratio = Ratio::new(in_range("the shape", shape)?, BOUNDLESS);
+        Self::standard(Form::Gamma(ratio)).rescaled(0.0, scale)
+    }
+
+    /// The chi-squared distribution with `df` degrees of freedom.
+    pub fn chi_squared(df: f64) -> Result<Self> {
+        Ok(Self::standard(Form::ChiSquared(Ratio::new(half(df)?, BOUNDLESS))))
+    }
+
+    /// Student's t distribution with `df` degrees of freedom.
+    pub fn t(df: f64) -> Result<Self> {
+        Ok(Self::standard(Form::T(Ratio::new(0.5, half(df)?))))
+    }
+
+    /// The F distribution with these degrees of freedom above and below the line.
+    pub fn f(df1: f64, df2: f64) -> Result<Self> {
+        Ok(Self::standard(Form::F(Ratio::new(half(df1)?, half(df2)?))))
+    }
+
+    /// The beta distribution with mean a / (a + b).
+    pub fn beta(a: f64, b: f64) -> Result<Self> {
+        let ratio = Ratio::new(in_range("the first shape", a)?, in_range("the second shape", b)?);
+        Ok(Self::standard(Form::Beta(ratio)))
+    }
+
+    /// The distribution of location + scale × X, where X has this one.
+    pub fn rescaled(self, location: f64, scale: f64) -> Result<Self> {
+        let location =
+            finite("the location", location + positive("the scale", scale)? * self.location)?;
+        Ok(Self { location, scale: positive("the scale", scale * self.scale)?, ..self })
+    }
+
+    /// The probability at or below `x`; NaN for NaN.
+    pub fn cdf(&self, x: f64) -> f64 {
+        self.tails(x).lower
+    }
+
+    /// The probability above `x`; NaN for NaN.
+    pub fn sf(&self, x: f64) -> f64 {
+        self.tails(x).upper
+    }
+
+    /// Twice the smaller tail at `x`: the p-value of a two-sided test. NaN for NaN.
+    pub fn two_sided(&self, x: f64) -> f64 {
+        let Tails { lower, upper } = self.tails(x);
+        2.0 * lower.min(upper)
+    }
+
+    /// The value with probability `p` below it (SciPy's `ppf`).
+    pub fn quantile(&self, p: f64) -> Result<f64> {
+        require_probability(p)?;
+        self.solved(Tails::below(p))
+    }
+
+    /// The value with probability `p` above it (SciPy's `isf`), exact even for tiny `p`.
+    pub fn upper_quantile(&self, p: f64) -> Result<f64> {
+        require_probability(p)?;
+        self.solved(Tails::below(p).swapped())
+    }
+
+    /// The name of the family, such as "log-normal".
+    pub fn name(&self) -> &'static str {
+        match self.form {
+            Form::Normal => "normal",
+            Form::LogNormal { .. } => "log-normal",
+            Form::Exponential => "exponential",
+            Form::Uniform => "uniform",
+            Form::Weibull { .. } => "Weibull",
+            Form::Gamma(_) => "gamma",
+            Form::ChiSquared(_) => "chi-squared",
+            Form::T(_) => "t",
+            Form::F(_) => "F",
+            Form::Beta(_) => "beta",
+        }
+    }
+
+    /// The parameters, named and ordered as the constructor takes them, then any rescaling.
+    pub fn parameters(&self) -> Vec<(&'static str, f64)> {
+        let Self { location, scale, .. } = *self;
+        let mut named = match self.form {
+            Form::Normal => return vec![("mean", location), ("sd", scale)],
+            Form::Uniform => return vec![("low", location), ("high", location + scale)],
+            Form::LogNormal { mean_log, sd_log } => {
+                vec![("mean_log", mean_log), ("sd_log", sd_log)]
+            }
+            Form::Exponential => vec![("scale", scale)],
+            Form::Weibull { shape } | Form::Gamma(Ratio { a: shape, .. }) => {
+                vec![("shape", shape), ("scale", scale)]
+            }
+            Form::ChiSquared(ratio) => vec![("df", 2.0 * ratio.a)],
+            Form::T(ratio) => vec![("df", 2.0 * ratio.b)],
+            Form::F(ratio) => vec![("df1", 2.0 * ratio.a), ("df2", 2.0 * ratio.b)],
+            Form::Beta(ratio) => vec![("a", ratio.a), ("b", ratio.b)],
+        };
+        let lacks_scale = scale != 1.0 && !named.contains(&("scale", scale));
+        named.extend((location != 0.0).then_some(("location", location)));
+        named.extend(lacks_scale.then_some(("scale", scale)));
+        named
+    }
+
+    const fn standard(form: Form) -> Self {
+        Self { form, location: 0.0, scale: 1.0 }
+    }
+
+    pub(super) fn tails(&self, x: f64) -> Tails {
+        let z = (x - self.location) / self.scale;
+        if z.is_nan() {
+            return Tails::below(z);
+        }
+        let normal = |z: f64| match z < 0.0 {
+            true => Tails::below(normal_cdf(z)),
+            false => Tails::below(normal_cdf(-z)).swapped(),
+        };
+        let exponential = |z: f64| Tails { lower: -(-z).exp_m1(), upper: (-z).exp() };
+        let gamma = |ratio: Ratio, z: f64| ratio.evaluate(z / ratio.a, (z - ratio.a) / ratio.a).0;
+        let (positive, unit) = (z.max(0.0), z.clamp(0.0, 1.0));
+        match self.form {
+            Form::Normal => normal(z),
+            Form::LogNormal { mean_log, sd_log } => normal((positive.ln() - mean_log) / sd_log),
+            Form::Exponential => exponential(positive),
+            Form::Uniform => Tails::below(unit),
+            Form::Weibull { shape } => exponential(positive.powf(shape)),
+            Form::Gamma(ratio) => gamma(ratio, z),
+            Form::ChiSquared(ratio) => gamma(ratio, 0.5 * z),
+            Form::T(ratio) => {
+                let near = z.abs().min(FAR_T);
+                let decay = if z.abs() > near { (near / z.abs()).powf(2.0 * ratio.b) } else { 1.0 };
+                let tails = Tails::below(0.5 * ratio.tails(near * near).upper * decay);
+                if z < 0.0 { tails } else { tails.swapped() }
+            }
+            Form::F(ratio) => ratio.tails(z),
+            Form::Beta(ratio) => ratio.tails(unit / (1.0 - unit) * (ratio.b / ratio.a)),
+        }
+    }
+
+    /// The value with these tails, or NaN if the search for it fails.
+    pub(super) fn point(&self, tails: Tails) -> f64 {
+        let Tails { lower, upper } = tails;
+        let exponential = || if lower < upper { -(-lower).ln_1p() } else { -upper.ln() };
+        let z = match self.form {
+            Form::Normal => tails.normal_score(),
+            Form::LogNormal { mean_log, sd_log } => {
+                (mean_log + sd_log * tails.normal_score()).exp()
+            }
+            Form::Exponential => exponential(),
+            Form::Uniform => lower,
+            Form::Weibull { shape } => exponential().powf(1.0 / shape),
+            Form::Gamma(ratio) => ratio.a * ratio.quantile(tails),
+            Form::ChiSquared(ratio) => 2.0 * ratio.a * ratio.quantile(tails),
+            Form::T(ratio) => {
+                let outside = 2.0 * lower.min(upper);
+                let far = ratio.tails(FAR_T * FAR_T).upper;
+                let size = match outside < far {
+                    true => FAR_T * (far / outside).powf(0.5 / ratio.b),
+                    false => ratio.quantile(Tails::below(outside).swapped()).sqrt(),
+                };
+                size.copysign(lower - upper)
+            }
+            Form::F(ratio) => ratio.quantile(tails),
+            Form::Beta(ratio) => 1.0 / (1.0 + ratio.b / ratio.a / ratio.quantile(tails)),
+        };
+        self.location + self.scale * z
+    }
+
+    fn solved(&self, tails: Tails) -> Result<f64> {
+        Some(self.point(tails)).filter(|point| !point.is_nan()).ok_or_else(|| {
+            let problem = format!("the search for a quantile of {self} did not settle");
+            Error::new(ErrorKind::NotConverged, problem, "ask for a less extreme probability")
+        })
+    }
+}
+
+impl fmt::Display for Distribution {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let show = |&(name, value): &(&str, f64)| match value.fract() == 0.0 && value.abs() < 1e9 {
+            true => format!("{name} = {value}"),
+            false => format!("{name} = {}", significant(value, 4)),
+        };
+        let parameters: Vec<_> = self.parameters().iter().map(show).collect();
+        write!(f, "{}({})", self.name(), parameters.join(", "))
+    }
+}
+
+/// An object with the `family` and its named parameters.
+impl Serialize for Distribution {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let parameters = self.parameters();
+        let mut map = serializer.serialize_map(Some(1 + parameters.len()))?;
+        map.serialize_entry("family", self.name())?;
+        parameters.iter().try_for_each(|(name, value)| map.serialize_entry(name, value))?;
+        map.end()
+    }
+}
+
+fn finite(name: &str, value: f64) -> Result<f64> {
+    require::setting(name, value, value.is_finite(), "a finite number").map(|()| value)
+}
+
+fn positive(name: &str, value: f64) -> Result<f64> {
+    let valid = value > 0.0 && value.is_finite();
+    require::setting(name, value, valid, "a positive, finite number").map(|()| value)
+}
+
+fn in_range(name: &str, shape: f64) -> Result<f64> {
+    let valid = (1e-3..=1e100).contains(&shape);
+    require::setting(name, format_args!("{shape:?}"), valid, "a number from 0.001 to 1e100")?;
+    Ok(shape)
+}
+
+fn half(df: f64) -> Result<f64> {
+    Ok(0.5 * in_range("the number of degrees of freedom", df)?)
+}
