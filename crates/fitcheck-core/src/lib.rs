@@ -9,9 +9,12 @@ pub mod matrix;
 pub mod optimize;
 pub mod output;
 pub mod require;
+pub mod solve;
 pub mod stats;
 
 mod error;
+mod kernels;
+mod linalg;
 mod random;
 mod warning;
 

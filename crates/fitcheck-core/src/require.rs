@@ -73,3 +73,11 @@ pub fn weights(weights: &[f64], rows: usize) -> Result<()> {
     let usable = rows == 0 || (total > 0.0 && total.is_finite());
     setting("the sum of the weights", total, usable, "weights with a positive, finite sum")
 }
+
+/// The error for a finite `value` whose square a computation cannot hold.
+pub(crate) fn out_of_range(value: f64) -> Error {
+    let problem = format!("the value {value:e} is too far from 1 to compute with");
+    let remedy =
+        "change the units, so that values and weights lie between 1e-140 and 1e140 in size";
+    Error::new(ErrorKind::LimitExceeded, problem, remedy)
+}

@@ -77,9 +77,7 @@ impl Rows {
 
     /// The rows at `positions`, as far as there are any, without a copy.
     pub fn slice(&self, positions: Range<usize>) -> Self {
-        let locate = |position: usize| self.span.start + position.min(self.len());
-        let span = locate(positions.start)..locate(positions.end.max(positions.start));
-        Self { list: self.list.clone(), span }
+        Self { list: self.list.clone(), span: self.locate(positions) }
     }
 
     /// These rows but for those in `unwanted`.
@@ -103,6 +101,35 @@ impl Rows {
             None => self.span.end,
             Some(list) => list[self.span.clone()].iter().fold(0, |a, &b| b.max(a)) as usize + 1,
         }
+    }
+
+    /// Appends the rows at `positions`, as far as there are any, to `indices`.
+    pub(crate) fn copy_into(&self, positions: Range<usize>, indices: &mut Vec<usize>) {
+        let span = self.locate(positions);
+        match &self.list {
+            None => indices.extend(span),
+            Some(list) => indices.extend(list[span].iter().map(|&row| row as usize)),
+        }
+    }
+
+    /// Whether each row comes after the one before, so that none repeats.
+    pub(crate) fn is_ascending(&self) -> bool {
+        let Some(list) = &self.list else { return true };
+        let list = &list[self.span.clone()];
+        list.iter().zip(list.iter().skip(1)).fold(true, |all, (row, next)| all & (row < next))
+    }
+
+    /// How many of these ascending rows come before `row`.
+    pub(crate) fn count_below(&self, row: usize) -> usize {
+        match &self.list {
+            None => row.clamp(self.span.start, self.span.end) - self.span.start,
+            Some(list) => list[self.span.clone()].partition_point(|&own| (own as usize) < row),
+        }
+    }
+
+    fn locate(&self, positions: Range<usize>) -> Range<usize> {
+        let locate = |position: usize| self.span.start + position.min(self.len());
+        locate(positions.start)..locate(positions.end.max(positions.start))
     }
 
     /// The rows at `positions`, which the caller has checked.

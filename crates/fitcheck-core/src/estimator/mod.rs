@@ -10,10 +10,12 @@ mod optional;
 mod step;
 mod then;
 
+pub(crate) use self::feed::group;
+
 pub use self::{
     feed::{Fed, Feeder},
     fitted::{Classification, Classifier, EitherTask, Fitted, Kind, Labelled, Regression},
-    model::{Estimator, Job, Model, Sink},
+    model::{Estimator, Job, Model, Sink, refit_each},
     step::{Learns, Transform, Transformer},
     then::{Then, ThenFit},
 };

@@ -1,17 +1,33 @@
-//! Arithmetic on views of a matrix.
+//! Arithmetic on views of a matrix: maps, moments, linear scores and principal axes.
 
-/// A shift and a linear map.
-pub struct Affine;
-#[derive(Clone)]
-pub(crate) struct SharedRows;
+mod affine;
+mod axes;
+mod cells;
+mod impute;
+mod linear;
+mod moments;
+mod read;
+mod scan;
 
-impl crate::View<'_> {
-    /// The view's rows as a new row-major matrix.
-    pub fn to_array(&self) -> ndarray::Array2<f64> {
-        self.data.select(ndarray::Axis(0), &self.rows.to_vec())
-    }
+pub use self::{
+    affine::Affine,
+    axes::PrincipalAxes,
+    cells::share_moments,
+    impute::Impute,
+    linear::LinearForm,
+    moments::{Moments, Order},
+};
+pub(crate) use self::{
+    axes::RowSpace,
+    cells::{Cells, SharedRows},
+};
 
-    pub(crate) fn is_projected(&self) -> bool {
-        false
-    }
+/// A row-major matrix of zeros that is about to be filled.
+///
+/// On Linux a large one asks for huge pages, since taking it 4 kB at a time costs more than
+/// computing its values.
+pub fn zeros(rows: usize, columns: usize) -> ndarray::Array2<f64> {
+    let mut matrix = ndarray::Array2::zeros((rows, columns));
+    crate::kernels::prefer_huge_pages(matrix.as_slice_mut().unwrap_or_default());
+    matrix
 }

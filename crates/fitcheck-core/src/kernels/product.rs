@@ -1,0 +1,149 @@
+//! Matrix products of blocks that are already in the cache.
+//!
+//! At a few dozen columns, a general library spends most of its time repacking its operands.
+//! Panels need none of that, so small products have their own kernel and large ones go to faer.
+
+use faer::linalg::matmul::triangular::{BlockStructure, matmul};
+use faer::{Accum, MatMut, MatRef, Par};
+use pulp::{Simd, WithSimd};
+
+use super::{Panel, dot, vectorized};
+
+/// Which entries of a product are wanted. Others may be written too.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Part {
+    All,
+    Upper,
+}
+
+/// Adds `aᵀ b` to `sum`, for as many columns of `a` as `sum` has rows.
+pub(crate) fn add_product(sum: &mut Panel, a: &Panel, b: &Panel, part: Part) {
+    let left = as_faer(a, a.row_count(), sum.row_count()).transpose();
+    multiply(sum, left, b, part);
+}
+
+/// Adds `a bᵀ` to `sum`, for operands with long rows.
+pub(crate) fn add_wide_product(
+    sum: &mut Panel,
+    a: MatRef<'_, f64>,
+    b: MatRef<'_, f64>,
+    part: Part,
+) {
+    let (rows, columns, stride) = (a.nrows(), b.nrows(), sum.stride());
+    // faer's row-major constructor with a stride mislays the layout; transposing is exact.
+    let transposed =
+        MatMut::from_column_major_slice_with_stride_mut(sum.values_mut(), columns, rows, stride);
+    let whole = BlockStructure::Rectangular;
+    let wanted = if part == Part::Upper { BlockStructure::TriangularLower } else { whole };
+    matmul(transposed, wanted, Accum::Add, b, whole, a.transpose(), whole, 1.0, Par::Seq);
+}
+
+/// Sets `scores` to `block` times `coefficients`, for as many columns of `block` as those have rows.
+pub(crate) fn project(scores: &mut Panel, block: &Panel, coefficients: &Panel) {
+    scores.set_rows(block.row_count());
+    if coefficients.columns() == 1 {
+        let coefficients = coefficients.padded_column();
+        return vectorized(
+            #[inline(always)]
+            || {
+                for (score, row) in scores.values_mut().iter_mut().zip(block.rows()) {
+                    *score = dot(&row[..coefficients.len()], coefficients);
+                }
+            },
+        );
+    }
+    scores.values_mut().fill(0.0);
+    let left = as_faer(block, block.row_count(), coefficients.row_count());
+    multiply(scores, left, coefficients, Part::All);
+}
+
+fn as_faer(panel: &Panel, rows: usize, columns: usize) -> MatRef<'_, f64> {
+    MatRef::from_column_major_slice_with_stride(panel.values(), columns, rows, panel.stride())
+        .transpose()
+}
+
+fn multiply(sum: &mut Panel, a: MatRef<'_, f64>, b: &Panel, part: Part) {
+    assert!(a.nrows() == sum.row_count() && a.ncols() == b.row_count());
+    assert!(sum.stride() == b.stride() && b.stride() > 1);
+    if b.values().len() > 1 << 15 && a.nrows() > 16 {
+        let columns = if part == Part::Upper { a.nrows() } else { b.columns() };
+        return add_wide_product(sum, a, as_faer(b, b.row_count(), columns).transpose(), part);
+    }
+    pulp::Arch::new().dispatch(Tiles { sum, a, b, part });
+}
+
+struct Tiles<'a> {
+    sum: &'a mut Panel,
+    a: MatRef<'a, f64>,
+    b: &'a Panel,
+    part: Part,
+}
+
+impl WithSimd for Tiles<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(mut self, simd: S) {
+        let mut row = 0;
+        while row < self.a.nrows() {
+            row += match self.a.nrows() - row {
+                8.. if S::REGISTER_COUNT >= 32 => self.strip::<S, 8>(simd, row),
+                4.. => self.strip::<S, 4>(simd, row),
+                2.. => self.strip::<S, 2>(simd, row),
+                _ => self.strip::<S, 1>(simd, row),
+            };
+        }
+    }
+}
+
+impl Tiles<'_> {
+    #[inline(always)]
+    fn strip<S: Simd, const ROWS: usize>(&mut self, simd: S, row: usize) -> usize {
+        let mut vector = if self.part == Part::Upper { row / S::F64_LANES } else { 0 };
+        let vectors = self.b.columns().div_ceil(S::F64_LANES);
+        while vector < vectors {
+            vector += match vectors - vector {
+                7.. if ROWS == 1 => self.tile::<S, ROWS, 7>(simd, row, vector),
+                4.. if ROWS <= 2 => self.tile::<S, ROWS, 4>(simd, row, vector),
+                3 | 5.. => self.tile::<S, ROWS, 3>(simd, row, vector),
+                2 | 4 => self.tile::<S, ROWS, 2>(simd, row, vector),
+                _ => self.tile::<S, ROWS, 1>(simd, row, vector),
+            };
+        }
+        ROWS
+    }
+
+    /// Keeps `ROWS` by `WIDTH` vectors of the result in registers for the whole depth.
+    #[inline(always)]
+    #[expect(unsafe_code, clippy::needless_range_loop)]
+    fn tile<S: Simd, const ROWS: usize, const WIDTH: usize>(
+        &mut self,
+        simd: S,
+        row: usize,
+        vector: usize,
+    ) -> usize {
+        let stride = self.b.stride() / S::F64_LANES;
+        assert!(row + ROWS <= self.a.nrows() && vector + WIDTH <= stride);
+        let (b, _) = S::as_simd_f64s(self.b.values());
+        let mut tile = [[simd.splat_f64s(0.0); WIDTH]; ROWS];
+        for depth in 0..self.a.ncols() {
+            // SAFETY: `b` has `a.ncols()` rows of `stride` vectors, and the tile is within a row.
+            let b = unsafe { b.get_unchecked(depth * stride + vector..).get_unchecked(..WIDTH) };
+            for i in 0..ROWS {
+                // SAFETY: the tile's rows were checked above, and `depth` is one of the columns.
+                let a = simd.splat_f64s(unsafe { *self.a.get_unchecked(row + i, depth) });
+                for j in 0..WIDTH {
+                    tile[i][j] = simd.mul_add_e_f64s(a, b[j], tile[i][j]);
+                }
+            }
+        }
+        let (sum, _) = S::as_mut_simd_f64s(self.sum.values_mut());
+        for i in 0..ROWS {
+            let sum = &mut sum[(row + i) * stride + vector..][..WIDTH];
+            for j in 0..WIDTH {
+                sum[j] = simd.add_f64s(sum[j], tile[i][j]);
+            }
+        }
+        WIDTH
+    }
+}

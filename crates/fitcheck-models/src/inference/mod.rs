@@ -1,0 +1,3 @@
+//! `lm` and `logit`: formulas, with the tables that R prints.
+
+pub(crate) mod prelude {}
