@@ -18,7 +18,7 @@ pub struct PrincipalAxes<'a> {
 
 enum Vectors<'a> {
     Columns(Array2<f64>),
-    Rows(RowSpace<'a>),
+    Rows(Box<RowSpace<'a>>),
 }
 
 impl<'a> PrincipalAxes<'a> {
@@ -30,7 +30,7 @@ impl<'a> PrincipalAxes<'a> {
             return Ok(Self {
                 moments,
                 squares: space.squares.clone(),
-                vectors: Vectors::Rows(space),
+                vectors: Vectors::Rows(Box::new(space)),
             });
         }
         let moments = view.moments(Order::Covariances)?;
