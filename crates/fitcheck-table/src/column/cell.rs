@@ -3,7 +3,7 @@
 use fitcheck_core::Label;
 use fitcheck_core::data::LabelType;
 
-use super::{Column, Levels};
+use super::{Column, Levels, sorted};
 
 /// The owned form of [`Values`](super::Values). It is not exported, which seals [`Cell`].
 #[derive(Debug)]
@@ -43,7 +43,7 @@ fn text(cells: impl Iterator<Item = Option<impl AsRef<str>>>) -> Cells {
     let mut levels = Levels::default();
     let codes = cells.map(|cell| cell.map_or(Column::MISSING, |text| levels.code(text.as_ref())));
     let codes = codes.collect();
-    levels.into_cells(codes)
+    sorted(codes, levels.into_vec())
 }
 
 impl Cell for &str {

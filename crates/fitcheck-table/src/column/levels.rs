@@ -20,31 +20,35 @@ impl Levels {
         code
     }
 
-    /// The column whose rows have these `codes`.
-    pub(crate) fn into_cells(self, codes: Vec<u32>) -> Cells {
+    /// The texts, each at the position of its code.
+    pub(crate) fn into_vec(self) -> Vec<String> {
         let mut levels = vec![String::new(); self.0.len()];
         for (level, code) in self.0 {
             levels[code as usize] = level;
         }
-        sorted(codes, &levels)
+        levels
     }
 }
 
-/// Text cells with only those of the distinct `levels` that occur, sorted.
-pub(super) fn sorted(mut codes: Vec<u32>, levels: &[String]) -> Cells {
+/// Text cells whose levels are those of `levels` that occur, sorted and without repeats.
+pub(crate) fn sorted(mut codes: Vec<u32>, levels: Vec<impl Ord + Into<String>>) -> Cells {
     let mut ranks = vec![Column::MISSING; levels.len()];
     for &code in &codes {
         if let Some(rank) = ranks.get_mut(code as usize) {
             *rank = 0;
         }
     }
-    let mut order: Vec<usize> = (0..levels.len()).filter(|&code| ranks[code] == 0).collect();
-    order.sort_unstable_by_key(|&code| &levels[code]);
-    for (rank, &code) in order.iter().enumerate() {
-        ranks[code] = rank as u32;
+    let mut used: Vec<_> = levels.into_iter().zip(0..).filter(|&(_, at)| ranks[at] == 0).collect();
+    used.sort_unstable();
+    let mut levels = Vec::with_capacity(used.len());
+    for (level, code) in used {
+        if levels.last() != Some(&level) {
+            levels.push(level);
+        }
+        ranks[code] = levels.len() as u32 - 1;
     }
     for code in &mut codes {
         *code = ranks.get(*code as usize).copied().unwrap_or(Column::MISSING);
     }
-    Cells::Text { codes, levels: order.iter().map(|&code| levels[code].clone()).collect() }
+    Cells::Text { codes, levels: levels.into_iter().map(Into::into).collect() }
 }

@@ -12,7 +12,10 @@ use fitcheck_core::{Error, ErrorKind, Label, Result, Rows, Target};
 use serde::{Deserialize, Serialize, Serializer};
 
 pub use self::cell::Cell;
-pub(crate) use self::{cell::Cells, levels::Levels};
+pub(crate) use self::{
+    cell::Cells,
+    levels::{Levels, sorted},
+};
 
 /// A named list of numbers, booleans or text, any of which may be missing. Clones share the cells.
 ///
@@ -202,7 +205,7 @@ impl Column {
         let cells = match self.values() {
             Values::Numbers(numbers) => Cells::Numbers(rows.gather(numbers)),
             Values::Booleans(booleans) => Cells::Booleans(rows.gather(booleans)),
-            Values::Text { codes, levels } => levels::sorted(rows.gather(codes), levels),
+            Values::Text { codes, levels } => sorted(rows.gather(codes), levels.iter().collect()),
         };
         Self::from_cells(self.name(), cells)
     }

@@ -55,7 +55,7 @@ impl fmt::Display for Table {
         if !missing.is_empty() {
             write!(f, "\nMissing cells: {}", listing(&missing))?;
         }
-        Ok(())
+        self.warnings().iter().try_for_each(|warning| write!(f, "\nWarning: {warning}"))
     }
 }
 

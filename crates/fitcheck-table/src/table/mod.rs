@@ -13,7 +13,10 @@ use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
 pub use self::select::Selection;
-pub(crate) use self::source::Source;
+pub(crate) use self::{
+    display::{counted, shortened},
+    source::{Lines, Source},
+};
 use crate::{Cell, Column};
 
 /// Named, typed columns of one length. Cloning it or selecting columns copies no cell.
@@ -35,7 +38,7 @@ pub struct Table {
     positions: Arc<FxHashMap<String, usize>>,
     /// Kept apart from the columns, since a selection of none still has rows.
     row_count: usize,
-    pub(crate) source: Option<Arc<Source>>,
+    source: Option<Arc<Source>>,
 }
 
 impl Table {
@@ -47,6 +50,15 @@ impl Table {
     /// A table of these columns, which must have one length and distinct names.
     pub fn from_columns(columns: impl IntoIterator<Item = Column>) -> Result<Self> {
         Self::new().holding(columns.into_iter().collect())
+    }
+
+    /// A table of `row_count` rows that were read from `source`.
+    pub(crate) fn from_source(
+        columns: Vec<Column>,
+        row_count: usize,
+        source: Source,
+    ) -> Result<Self> {
+        Self { row_count, source: Some(Arc::new(source)), ..Self::new() }.holding(columns)
     }
 
     /// The same rows with other columns.

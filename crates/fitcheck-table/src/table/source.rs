@@ -1,16 +1,20 @@
 //! Where a table's rows stood in its file.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use fitcheck_core::{Error, Rows};
+use fitcheck_core::{Error, Rows, Warning};
 
 use super::Table;
+use crate::{Column, Layout};
 
 /// The origin of a table that was read.
 #[derive(Debug)]
 pub(crate) struct Source {
     pub(crate) file: Option<PathBuf>,
     pub(crate) lines: Lines,
+    pub(crate) row_names: Option<Column>,
+    pub(crate) layout: Arc<Layout>,
 }
 
 impl Source {
@@ -19,7 +23,8 @@ impl Source {
         for (row, old) in rows.iter().enumerate() {
             lines.record(row, self.lines.of(old));
         }
-        Self { file: self.file.clone(), lines }
+        let row_names = self.row_names.as_ref().map(|names| names.gather(rows));
+        Self { file: self.file.clone(), lines, row_names, layout: self.layout.clone() }
     }
 }
 
@@ -36,6 +41,11 @@ impl Lines {
         }
     }
 
+    /// Adds the rows of `other`, moved down by so many `rows` and `lines`.
+    pub(crate) fn append(&mut self, other: &Self, rows: usize, lines: usize) {
+        other.0.iter().for_each(|&(row, line)| self.record(rows + row, lines + line));
+    }
+
     pub(crate) fn of(&self, row: usize) -> usize {
         let runs = &self.0[..self.0.partition_point(|&(first, _)| first <= row)];
         runs.last().map_or(0, |&(first, start)| start + (row - first))
@@ -46,6 +56,23 @@ impl Table {
     /// The file that the table was read from, if any.
     pub fn file(&self) -> Option<&Path> {
         self.source.as_ref()?.file.as_deref()
+    }
+
+    /// What the reader inferred and skipped, if the table was read.
+    pub fn layout(&self) -> Option<&Layout> {
+        self.source.as_ref().map(|source| &*source.layout)
+    }
+
+    /// What the reader left out or has doubts about. Printing the table shows these too.
+    pub fn warnings(&self) -> &[Warning] {
+        self.layout().map_or(&[], |layout| &layout.warnings)
+    }
+
+    /// The file's unnamed first column, if it held row names or numbers as R and pandas write them.
+    ///
+    /// It is called `row`, and is not among the table's columns, so that `y ~ .` leaves it out.
+    pub fn row_names(&self) -> Option<&Column> {
+        self.source.as_ref()?.row_names.as_ref()
     }
 
     /// The line, counted from 1, on which `row` starts in the text that the table was read from.

@@ -1,0 +1,52 @@
+//! Reading delimited text.
+//!
+//! The start of the text decides its layout. The rows are then parsed in parallel, a few blocks
+//! at a time, so that the text is never held whole.
+//!
+//! Invariant: where blocks are cut, and how many threads parse them, never changes the table.
+
+mod body;
+mod cursor;
+mod header;
+mod input;
+mod layout;
+mod number;
+mod options;
+mod plan;
+mod rows;
+mod sample;
+mod text;
+mod tidy;
+
+use std::io::Read;
+use std::path::Path;
+
+use fitcheck_core::Result;
+use fitcheck_core::output::printable;
+use unicode_normalization::UnicodeNormalization;
+
+pub use self::{layout::Layout, options::CsvReader};
+use crate::Table;
+use crate::table::shortened;
+use crate::write::needs_apostrophe;
+
+fn read(options: &CsvReader, source: &mut dyn Read, file: Option<&Path>) -> Result<Table> {
+    let mut input = input::Input::new(source, options.encoding.as_deref())?;
+    let mut head = input.head(options.skip.unwrap_or(0))?;
+    let (plan, layout) = plan::Plan::new(options, &mut head)?;
+    let body = body::Body::read(&plan, head, &mut input)?;
+    tidy::table(&plan, body, layout, file)
+}
+
+/// A cell as a message quotes it.
+fn quoted(cell: &str) -> String {
+    format!("`{}`", printable(&shortened(cell)))
+}
+
+/// A name or level with its accents composed, and without the apostrophe that guarded it.
+fn cleaned(mut text: String) -> String {
+    if text.starts_with('\'') && needs_apostrophe(&text) {
+        text.remove(0);
+    }
+    if text.is_ascii() { text } else { text.nfc().collect() }
+}

@@ -1,0 +1,131 @@
+//! From gathered columns to the table: totals, row names and empty columns are set aside.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use fitcheck_core::{Label, Result};
+use rayon::prelude::*;
+use rustc_hash::FxHashSet;
+
+use super::body::{Body, Gathered};
+use super::layout::warning;
+use super::plan::{ColumnPlan, Plan};
+use super::text::Draft;
+use super::{Layout, quoted};
+use crate::column::Cells;
+use crate::table::Source;
+use crate::{Column, Table, Values};
+
+/// What spreadsheets and people call a row of sums.
+const TOTALS: [&str; 11] = [
+    "total",
+    "totals",
+    "grand total",
+    "sum",
+    "totale",
+    "totaal",
+    "summe",
+    "gesamt",
+    "итого",
+    "合计",
+    "总计",
+];
+/// Fewer rows than this are typed on the calling thread.
+const PARALLEL_ROWS: usize = 10_000;
+
+pub(super) fn table(
+    plan: &Plan,
+    body: Body,
+    mut layout: Layout,
+    file: Option<&Path>,
+) -> Result<Table> {
+    let Body { columns, row_count, blank_rows, lines, .. } = body;
+    layout.blank_rows = blank_rows;
+    let finish = |(gathered, column): (Gathered, &ColumnPlan)| {
+        let (cells, doubt) = match gathered {
+            Gathered::Numbers(mut numbers) => {
+                numbers.shrink_to_fit();
+                (Cells::Numbers(numbers), None)
+            }
+            Gathered::Text(codes, levels) => {
+                Draft { plan, column, lines: &lines, codes, levels: levels.into_vec() }.finish()?
+            }
+        };
+        Ok((Column::from_cells(&column.name, cells), doubt))
+    };
+    let finished: Vec<Result<_>> = match row_count < PARALLEL_ROWS {
+        true => columns.into_iter().zip(&plan.columns).map(finish).collect(),
+        false => columns.into_par_iter().zip(&plan.columns).map(finish).collect(),
+    };
+
+    let (mut columns, mut row_names) = (Vec::new(), None);
+    for (position, (finished, planned)) in finished.into_iter().zip(&plan.columns).enumerate() {
+        let (column, doubt) = finished?;
+        let is_spare = planned.is_unnamed && planned.kind.is_none() && plan.columns.len() > 1;
+        if is_spare && column.missing_count() == row_count {
+            continue;
+        }
+        if is_spare && position == 0 && identifies_rows(&column) {
+            if !counts_rows(&column) {
+                let example = column.get(0).map_or_else(String::new, |name| name.to_string());
+                layout.warnings.push(warning(format!(
+                    "the unnamed first column ({}, ...) was set aside as row names; name it to use it",
+                    quoted(&example)
+                )));
+            }
+            row_names = Some(column.renamed("row"));
+            continue;
+        }
+        layout.warnings.extend(doubt);
+        columns.push(column);
+    }
+
+    let totals = totals_label(&columns, row_names.as_ref(), row_count);
+    if let Some(label) = &totals {
+        layout.skip(vec![(lines.of(row_count - 1), label.clone())], "a row of totals");
+    }
+    let source = Source { file: file.map(Into::into), lines, row_names, layout: Arc::new(layout) };
+    let table = Table::from_source(columns, row_count, source)?;
+    Ok(if totals.is_some() { table.head(row_count - 1) } else { table })
+}
+
+/// Whether `column` holds distinct whole numbers or distinct text.
+fn identifies_rows(column: &Column) -> bool {
+    match column.values() {
+        Values::Numbers(numbers) => {
+            let mut seen = FxHashSet::default();
+            counts_rows(column)
+                || numbers.iter().all(|&value| value.fract() == 0.0 && seen.insert(value as i64))
+        }
+        Values::Booleans(_) => false,
+        Values::Text { codes, levels } => levels.len() == codes.len(),
+    }
+}
+
+/// Whether `column` counts up from 0 or 1, so that it holds no information.
+fn counts_rows(column: &Column) -> bool {
+    let Ok(numbers @ &[first, ..]) = column.numbers() else { return false };
+    (first == 0.0 || first == 1.0) && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
+}
+
+/// The label of the last row, if it is called a total and holds the sum of some column.
+fn totals_label(
+    columns: &[Column],
+    row_names: Option<&Column>,
+    row_count: usize,
+) -> Option<String> {
+    let last = row_count.checked_sub(1).filter(|&last| last >= 2)?;
+    let label =
+        row_names.into_iter().chain(columns).find_map(|column| match column.get(last)? {
+            Label::Text(text) => {
+                TOTALS.contains(&&*text.trim_end_matches(':').to_lowercase()).then_some(text)
+            }
+            _ => None,
+        })?;
+    let ends_in_sum = |numbers: &[f64]| {
+        let sum: f64 = numbers[..last].iter().filter(|value| !value.is_nan()).sum();
+        // The cells may have been rounded after they were added.
+        (numbers[last] - sum).abs() < 1e-3 * sum.abs()
+    };
+    columns.iter().any(|column| column.numbers().is_ok_and(ends_in_sum)).then_some(label)
+}
