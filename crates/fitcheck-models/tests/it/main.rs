@@ -1,0 +1,5 @@
+//! Tests of the public interface.
+
+mod estimators;
+mod inference;
+mod saved;
