@@ -1,0 +1,1 @@
+//! Figures that examine a fitted model.

@@ -1,0 +1,8 @@
+//! Figures are drawn, then read back as a viewer would read them.
+
+mod awkward;
+mod drawing;
+mod files;
+mod large;
+mod picture;
+mod text;
