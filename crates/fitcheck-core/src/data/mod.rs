@@ -1,5 +1,6 @@
 //! Data on its way into and out of an estimator.
 
+mod columns;
 mod dataset;
 mod label;
 mod predictions;
@@ -8,6 +9,7 @@ mod target;
 mod view;
 
 pub use self::{
+    columns::Columns,
     dataset::Dataset,
     label::{Classes, Label, LabelType, encode_labels},
     predictions::Predictions,

@@ -3,6 +3,7 @@
 mod array;
 mod display;
 mod select;
+mod shuffle;
 mod source;
 
 use std::sync::Arc;

@@ -104,7 +104,7 @@ impl Table {
         self.gather(&Rows::all(count.min(self.row_count)))
     }
 
-    fn gather(&self, rows: &Rows) -> Self {
+    pub(super) fn gather(&self, rows: &Rows) -> Self {
         Self {
             columns: self.columns.iter().map(|column| column.gather(rows)).collect(),
             positions: self.positions.clone(),

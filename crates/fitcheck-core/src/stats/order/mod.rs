@@ -4,10 +4,8 @@ mod ecdf;
 mod quantile;
 mod sort;
 
-pub(crate) use self::quantile::between;
-pub(super) use self::quantile::{quantile_of_sorted, select};
 pub use self::{
-    ecdf::{Ecdf, EcdfBand, ecdf},
+    ecdf::{Ecdf, ecdf},
     quantile::{median, quantile, quantiles},
     sort::{sort_key, sorted, sorted_by_key},
 };

@@ -1,0 +1,225 @@
+//! Metrics of the order in which scores put the rows.
+
+use std::borrow::Cow;
+
+use fitcheck_core::stats::{sort_key, sorted, sorted_by_key};
+use fitcheck_core::{Predictions, Result};
+use rayon::prelude::*;
+
+use super::{Metric, Outcomes, Undefined};
+
+/// The rows in falling order of their score for one class.
+pub(super) struct Ranking {
+    rows: Vec<(f64, u32)>,
+    pub(super) steps: Vec<Step>,
+    pub(super) positives: f64,
+    pub(super) negatives: f64,
+}
+
+/// The weight of the rows that score at least `score`.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Step {
+    pub(super) score: f64,
+    pub(super) positives: f64,
+    pub(super) negatives: f64,
+}
+
+impl Step {
+    pub(super) fn precision(&self) -> f64 {
+        self.positives / (self.positives + self.negatives)
+    }
+}
+
+/// Each row's score for `class`.
+///
+/// Probabilities run out of digits near 1, so there a row is ranked by the reciprocal of the other
+/// classes' probability. [`threshold`] undoes that.
+fn scores(predicted: &Predictions, class: usize) -> Result<Cow<'_, [f64]>> {
+    if let Predictions::Numbers(scores) = predicted {
+        return Ok(scores.into());
+    }
+    let all = predicted.probabilities()?;
+    let score = |(row, &own): (usize, &f64)| {
+        if own < 1.0 - 1e-12 {
+            return own;
+        }
+        let others = (0..all.ncols()).filter(|&other| other != class);
+        others.map(|other| all[[row, other]]).sum::<f64>().max(f64::MIN_POSITIVE).recip()
+    };
+    Ok(all.column(class).iter().enumerate().map(score).collect())
+}
+
+/// A step's score in the caller's terms.
+pub(super) fn threshold(predicted: &Predictions, score: f64) -> f64 {
+    match predicted {
+        Predictions::Classes { .. } if score > 1.0 => 1.0 - score.recip(),
+        _ => score,
+    }
+}
+
+/// The classes that are each set against the rest.
+fn positive_classes(outcomes: Outcomes<'_>) -> Result<std::ops::Range<usize>> {
+    let count = outcomes.observed.classes()?.len();
+    Ok(usize::from(count == 2)..count)
+}
+
+/// The area under the ROC or the precision-recall curve.
+pub(super) fn area(metric: &Metric, outcomes: Outcomes<'_>) -> Result<Result<f64, Undefined>> {
+    let classes = positive_classes(outcomes)?;
+    let mut total = 0.0;
+    for class in classes.clone() {
+        let area = if *metric == Metric::RocAuc && outcomes.weights.is_none() {
+            unweighted_auc(outcomes.observed.codes()?, class, &scores(outcomes.predicted, class)?)
+        } else {
+            Ranking::new(outcomes, class)?.map(|ranking| ranking.area(metric))
+        };
+        let Some(area) = area else { return Ok(Err(Undefined::ONE_CLASS)) };
+        total += area;
+    }
+    Ok(Ok(total / classes.len() as f64))
+}
+
+/// The area, where it is defined, and how fast it changes with each row's weight.
+pub(super) fn area_and_slopes(
+    metric: &Metric,
+    outcomes: Outcomes<'_>,
+) -> Result<Option<(f64, Vec<f64>)>> {
+    let (classes, codes) = (positive_classes(outcomes)?, outcomes.observed.codes()?);
+    let (mut total, mut slopes) = (0.0, vec![0.0; codes.len()]);
+    for class in classes.clone() {
+        let Some(ranking) = Ranking::new(outcomes, class)? else { return Ok(None) };
+        let area = ranking.area(metric);
+        total += area;
+        for (tied, by_side) in ranking.ties().zip(ranking.slopes(metric, area)) {
+            for &(_, row) in tied {
+                let side = usize::from(codes[row as usize] as usize == class);
+                slopes[row as usize] += by_side[side] / classes.len() as f64;
+            }
+        }
+    }
+    Ok(Some((total / classes.len() as f64, slopes)))
+}
+
+impl Ranking {
+    /// `None` unless both `class` and the rest have some weight.
+    pub(super) fn new(outcomes: Outcomes<'_>, class: usize) -> Result<Option<Self>> {
+        let (codes, scores) = (outcomes.observed.codes()?, scores(outcomes.predicted, class)?);
+        // Adding zero turns -0 into 0.
+        let rows = scores.iter().map(|score| score + 0.0).zip(0u32..);
+        let rows: Vec<_> = rows.filter(|&(_, row)| outcomes.weight(row as usize) > 0.0).collect();
+        let rows = sorted_by_key(&rows, |&(score, _)| !sort_key(score));
+        let mut step = Step::default();
+        let climb = |tied: &[(f64, u32)]| {
+            for &(score, row) in tied {
+                let weight = outcomes.weight(row as usize);
+                let positive = f64::from(codes[row as usize] as usize == class);
+                step.score = score;
+                step.positives += weight * positive;
+                step.negatives += weight * (1.0 - positive);
+            }
+            step
+        };
+        let steps = rows.chunk_by(|a, b| a.0 == b.0).map(climb).collect();
+        let Step { positives, negatives, .. } = step;
+        Ok((positives > 0.0 && negatives > 0.0).then_some(Self {
+            rows,
+            steps,
+            positives,
+            negatives,
+        }))
+    }
+
+    fn ties(&self) -> impl Iterator<Item = &[(f64, u32)]> {
+        self.rows.chunk_by(|a, b| a.0 == b.0)
+    }
+
+    /// Each step, with the one before it.
+    fn rises(&self) -> impl DoubleEndedIterator<Item = (Step, Step)> {
+        let before =
+            |step: usize| step.checked_sub(1).map_or_else(Step::default, |i| self.steps[i]);
+        (0..self.steps.len()).map(move |step| (before(step), self.steps[step]))
+    }
+
+    /// The share of the negatives that the positives at this step outrank.
+    fn outranked(&self, (before, step): (Step, Step)) -> f64 {
+        1.0 - (before.negatives + step.negatives) / 2.0 / self.negatives
+    }
+
+    pub(super) fn area(&self, metric: &Metric) -> f64 {
+        let slice = |(before, step): (Step, Step)| {
+            let height = match metric {
+                Metric::RocAuc => self.outranked((before, step)),
+                _ => step.precision(),
+            };
+            (step.positives - before.positives) * height
+        };
+        (self.rises().map(slice).sum::<f64>() / self.positives).min(1.0)
+    }
+
+    /// The area's derivative by the weight of a negative and of a positive row, at each step.
+    ///
+    /// For ROC these are the placements of DeLong, DeLong and Clarke-Pearson (1988).
+    fn slopes(&self, metric: &Metric, area: f64) -> Vec<[f64; 2]> {
+        // What a row does to the precision at its own step and at all later ones.
+        let (mut harm, mut help) = (0.0, 0.0);
+        let slope = |(before, step): (Step, Step)| {
+            if *metric == Metric::RocAuc {
+                let above = (before.positives + step.positives) / 2.0 / self.positives;
+                let below = self.outranked((before, step));
+                return [(above - area) / self.negatives, (below - area) / self.positives];
+            }
+            let pull = (step.positives - before.positives) / (step.positives + step.negatives);
+            harm += pull * step.precision();
+            help += pull * (1.0 - step.precision());
+            [-harm / self.positives, (step.precision() - area + help) / self.positives]
+        };
+        let mut slopes: Vec<_> = self.rises().rev().map(slope).collect();
+        slopes.reverse();
+        slopes
+    }
+}
+
+/// The Mann-Whitney count, exact in integers. Sorting bare scores beats sorting rows severalfold.
+fn unweighted_auc(codes: &[u32], class: usize, scores: &[f64]) -> Option<f64> {
+    let side = |positive: bool| {
+        let is_wanted = |code: u32| (code as usize == class) == positive;
+        let count = codes.iter().filter(|&&code| is_wanted(code)).count();
+        let (mut side, mut filled) = (vec![0.0; count + 1], 0);
+        for (&code, &score) in codes.iter().zip(scores) {
+            side[filled] = score;
+            filled += usize::from(is_wanted(code));
+        }
+        side.truncate(count);
+        sorted(&side)
+    };
+    let (positives, negatives) = rayon::join(|| side(true), || side(false));
+    let halves = |block: &[f64]| {
+        let mut below = negatives.partition_point(|&score| score < block[0]);
+        let (mut through, mut halves) = (below, 0u64);
+        for &score in block {
+            below = advance(&negatives, below, |other| other < score);
+            through = through.max(below);
+            if negatives.get(through) == Some(&score) {
+                through += negatives[through..].partition_point(|&other| other <= score);
+            }
+            halves += (below + through) as u64;
+        }
+        halves
+    };
+    let halves: u64 = positives.par_chunks(1 << 16).map(halves).sum();
+    let pairs = positives.len() as f64 * negatives.len() as f64;
+    (pairs > 0.0).then(|| halves as f64 / 2.0 / pairs)
+}
+
+/// The first position from `start` whose value is not `passed`, counted without a branch for each.
+#[inline]
+fn advance(sorted: &[f64], mut start: usize, passed: impl Fn(f64) -> bool) -> usize {
+    while let Some(block) = sorted[start..].first_chunk::<4>() {
+        let count = block.iter().filter(|&&value| passed(value)).count();
+        start += count;
+        if count < block.len() {
+            return start;
+        }
+    }
+    start + sorted[start..].iter().filter(|&&value| passed(value)).count()
+}

@@ -1,0 +1,117 @@
+//! Fitting estimators to folds and scoring them: what every procedure is built on.
+
+mod engine;
+mod fits;
+mod ledger;
+mod meter;
+
+use std::fmt;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use fitcheck_core::data::Dataset;
+use fitcheck_core::{Data, View};
+
+pub(crate) use self::{
+    engine::{Run, batches, in_fold},
+    fits::{Candidates, Fits, Lineup, checked},
+    ledger::{Account, Ledger, mean_and_std, merged_warnings},
+    meter::Meter,
+};
+use crate::{Metric, Splitter};
+
+type Progress<'a> = dyn Fn(usize, usize) + Send + Sync + 'a;
+
+/// How to validate: the folds, the metrics and any options. Its methods run the procedures.
+///
+/// All metrics are scored from one set of fits. Curves, searches and permutations use the first.
+#[derive(Clone)]
+pub struct Validation<'a> {
+    pub(crate) splitter: Arc<dyn Splitter + 'a>,
+    pub(crate) metrics: Vec<Metric>,
+    pub(crate) weights: Option<&'a [f64]>,
+    pub(crate) train_scores: bool,
+    pub(crate) seed: u64,
+    progress: Option<Arc<Progress<'a>>>,
+    cancel: Option<&'a AtomicBool>,
+}
+
+impl<'a> Validation<'a> {
+    /// Validation by these folds, or this number of them, and by one metric or a list.
+    pub fn new(splitter: impl Splitter + 'a, metrics: impl AsRef<[Metric]>) -> Self {
+        Self {
+            splitter: Arc::new(splitter),
+            metrics: metrics.as_ref().to_vec(),
+            weights: None,
+            train_scores: false,
+            seed: 0,
+            progress: None,
+            cancel: None,
+        }
+    }
+
+    /// Weights the rows, both in fitting and in scoring.
+    pub fn weights(self, weights: &'a [f64]) -> Self {
+        Self { weights: Some(weights), ..self }
+    }
+
+    /// Also scores each fit on its own training rows. Curves always do.
+    pub fn train_scores(self) -> Self {
+        Self { train_scores: true, ..self }
+    }
+
+    /// Seeds permutations and the subsets of a learning curve. The splitter has its own seed.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Calls `report` with the number of fits done and their total, one call at a time.
+    pub fn progress(self, report: impl Fn(usize, usize) + Send + Sync + 'a) -> Self {
+        Self { progress: Some(Arc::new(report)), ..self }
+    }
+
+    /// Stops with an error of kind `Cancelled` soon after `flag` is set.
+    pub fn cancelled_by(self, flag: &'a AtomicBool) -> Self {
+        Self { cancel: Some(flag), ..self }
+    }
+
+    pub(crate) fn view<'v, D: Data + ?Sized, L>(
+        &self,
+        dataset: &'v Dataset<'_, D, L>,
+    ) -> View<'v, D>
+    where
+        'a: 'v,
+    {
+        self.watching(dataset.view())
+    }
+
+    pub(crate) fn watching<'v, D: Data + ?Sized>(&self, view: View<'v, D>) -> View<'v, D>
+    where
+        'a: 'v,
+    {
+        match self.cancel {
+            Some(flag) => view.cancelled_by(flag),
+            None => view,
+        }
+    }
+
+    pub(crate) fn meter(&self, total: usize) -> Meter<'_> {
+        Meter::new(self.progress.as_deref(), total)
+    }
+
+    /// The same, for a procedure that goes by one metric.
+    pub(crate) fn by_first_metric(&self) -> Self {
+        Self { metrics: self.metrics.iter().take(1).cloned().collect(), ..self.clone() }
+    }
+
+    /// The same, for a run within a run that reports the progress itself.
+    pub(crate) fn silent(self) -> Self {
+        Self { progress: None, ..self }
+    }
+}
+
+impl fmt::Debug for Validation<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Validation").field("metrics", &self.metrics).finish_non_exhaustive()
+    }
+}

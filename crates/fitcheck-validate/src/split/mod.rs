@@ -1,0 +1,97 @@
+//! Ways to divide rows into training and test sets. Only indices are made here.
+
+mod folds;
+mod given;
+mod groups;
+mod holdout;
+mod plan;
+mod resample;
+mod time_series;
+
+use fitcheck_core::{Label, Response, Result, Rows, Target, Task};
+use serde::Serialize;
+
+pub use self::{
+    folds::{Folds, GroupKFold, KFold, StratifiedGroupKFold, StratifiedKFold},
+    given::GivenFolds,
+    holdout::{stratified_train_test_split, train_test_split},
+    resample::{Bootstrap, LeaveOneOut, ShuffleSplit},
+    time_series::TimeSeriesSplit,
+};
+pub(crate) use self::{
+    holdout::share_of,
+    plan::{Dependence, Fold, MOST_DRAWS, Plan, Population, require_draws},
+};
+
+/// The row indices of one training set and its test set.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Split {
+    /// The rows to fit.
+    pub train: Vec<usize>,
+    /// The rows to score.
+    pub test: Vec<usize>,
+}
+
+/// A rule for dividing rows into training and test sets.
+///
+/// A plain number stands for that many [`Folds`]. Hold a `Box<dyn Splitter>` to choose at run
+/// time, and use [`GivenFolds`] for a rule of your own.
+pub trait Splitter: Send + Sync {
+    #[doc(hidden)]
+    fn plan<'a>(&'a self, population: &'a Population) -> Result<Plan<'a>>;
+
+    /// The splits of the rows whose response is `y`.
+    ///
+    /// `y` counts as numeric if it holds a fraction, and otherwise as classes.
+    ///
+    /// ```
+    /// use fitcheck_validate::prelude::*;
+    ///
+    /// let splits = KFold::new(2).in_order().split(&[0.5, 1.5, 2.5])?;
+    /// assert_eq!((&splits[0].test, &splits[1].test), (&vec![0, 1], &vec![2]));
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
+    fn split(&self, y: &(impl Response<()> + ?Sized)) -> Result<Vec<Split>>
+    where
+        Self: Sized,
+    {
+        splits(self, &population_of(y)?)
+    }
+}
+
+fn population_of(y: &(impl Response<()> + ?Sized)) -> Result<Population> {
+    let is_fraction = |label: &Label| matches!(label, Label::Number(_));
+    let mut target: Target = y.encode(&(), Task::Classification)?.0;
+    if target.classes()?.iter().any(is_fraction) {
+        target = y.encode(&(), Task::Regression)?.0;
+    }
+    let rows = Rows::all(target.len()).without(&target.missing_rows());
+    Ok(Population { total: target.len(), target: target.gather(&rows), weights: None, rows })
+}
+
+fn splits(splitter: &dyn Splitter, population: &Population) -> Result<Vec<Split>> {
+    let plan = splitter.plan(population)?;
+    let split = |fold: Fold| Split {
+        train: population.original(fold.train.iter()),
+        test: population.original(fold.test.iter()),
+    };
+    Ok(plan.folds(0..plan.count).into_iter().map(split).collect())
+}
+
+impl Splitter for usize {
+    fn plan<'a>(&'a self, population: &'a Population) -> Result<Plan<'a>> {
+        Folds::new(*self).into_plan(population)
+    }
+}
+
+impl<S: Splitter + ?Sized> Splitter for &S {
+    fn plan<'a>(&'a self, population: &'a Population) -> Result<Plan<'a>> {
+        (**self).plan(population)
+    }
+}
+
+impl<S: Splitter + ?Sized> Splitter for Box<S> {
+    fn plan<'a>(&'a self, population: &'a Population) -> Result<Plan<'a>> {
+        (**self).plan(population)
+    }
+}
