@@ -162,7 +162,7 @@ impl BootstrapInterval {
             let z = bias + normal_ppf(level);
             normal_cdf(bias + z / (1.0 - acceleration * z))
         });
-        let bounds = bias.is_finite().then(|| quantiles(&replicates, &levels, 7)).transpose()?;
+        let bounds = bias.is_finite().then(|| quantiles(&replicates, levels, 7)).transpose()?;
         let interval = bounds.map(|bounds| (bounds[0], bounds[1])).filter(|(low, high)| low < high);
         Ok(Self { estimate, interval, standard_error, replicates })
     }
