@@ -61,3 +61,8 @@ pub(super) fn checked<'a>(
 pub(super) fn require_probability(p: f64) -> Result<()> {
     require::setting("the probability", p, (0.0..=1.0).contains(&p), "a number from 0 to 1")
 }
+
+/// Refuses a confidence level that is not strictly between 0 and 1.
+pub(super) fn require_level(level: f64) -> Result<()> {
+    require::setting("the level", level, level > 0.0 && level < 1.0, "a share such as 0.95")
+}

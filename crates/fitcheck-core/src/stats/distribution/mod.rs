@@ -1,5 +1,6 @@
 //! Continuous distributions whose tails and quantiles hold nine digits at any degrees of freedom.
 
+mod family;
 mod normal;
 mod ratio;
 
@@ -7,9 +8,10 @@ use std::fmt;
 
 use serde::ser::{Serialize, SerializeMap, Serializer};
 
+pub use self::family::Family;
 pub use self::normal::{normal_cdf, normal_ppf};
-pub(super) use self::ratio::Tails;
 use self::ratio::{BOUNDLESS, Ratio};
+pub(super) use self::{family::logarithms, ratio::Tails};
 use super::sample::require_probability;
 use crate::output::significant;
 use crate::{Error, ErrorKind, Result, require};
@@ -185,6 +187,11 @@ impl Distribution {
         named
     }
 
+    /// The same shape at location 0 and scale 1, with the location and scale that it had.
+    pub(super) fn standardised(&self) -> (Self, f64, f64) {
+        (Self::standard(self.form), self.location, self.scale)
+    }
+
     const fn standard(form: Form) -> Self {
         Self { form, location: 0.0, scale: 1.0 }
     }
@@ -223,15 +230,14 @@ impl Distribution {
     /// The value with these tails, or NaN if the search for it fails.
     pub(super) fn point(&self, tails: Tails) -> f64 {
         let Tails { lower, upper } = tails;
-        let exponential = || if lower < upper { -(-lower).ln_1p() } else { -upper.ln() };
         let z = match self.form {
             Form::Normal => tails.normal_score(),
             Form::LogNormal { mean_log, sd_log } => {
                 (mean_log + sd_log * tails.normal_score()).exp()
             }
-            Form::Exponential => exponential(),
+            Form::Exponential => tails.exponential_score(),
             Form::Uniform => lower,
-            Form::Weibull { shape } => exponential().powf(1.0 / shape),
+            Form::Weibull { shape } => tails.exponential_score().powf(1.0 / shape),
             Form::Gamma(ratio) => ratio.a * ratio.quantile(tails),
             Form::ChiSquared(ratio) => 2.0 * ratio.a * ratio.quantile(tails),
             Form::T(ratio) => {

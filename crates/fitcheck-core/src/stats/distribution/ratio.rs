@@ -32,6 +32,11 @@ impl Tails {
         Self { lower: self.upper, upper: self.lower }
     }
 
+    /// The standard exponential point with these tails.
+    pub(in crate::stats) fn exponential_score(self) -> f64 {
+        if self.lower < self.upper { -(-self.lower).ln_1p() } else { -self.upper.ln() }
+    }
+
     /// The standard normal point with these tails.
     pub(in crate::stats) fn normal_score(self) -> f64 {
         if self.lower <= self.upper { normal_ppf(self.lower) } else { -normal_ppf(self.upper) }

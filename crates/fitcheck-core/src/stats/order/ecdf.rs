@@ -8,7 +8,7 @@ use super::quantile::quantile_of_sorted;
 use super::sorted;
 use crate::Result;
 use crate::output::{TextTable, significant};
-use crate::stats::sample::{Sample, THE_SAMPLE, checked};
+use crate::stats::sample::{Sample, THE_SAMPLE, checked, require_level};
 
 /// The empirical distribution function of a sample; see [`ecdf`].
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -47,6 +47,44 @@ impl Ecdf {
             *seen += ties.len();
             Some((ties[0], *seen as f64 / self.values.len() as f64))
         })
+    }
+
+    /// A band that holds the whole true distribution function with probability at least `level`.
+    ///
+    /// ```text
+    /// half-width = √(ln(2 / (1 - level)) / 2n)
+    /// ```
+    ///
+    /// Reference: Massart (1990), *The Annals of Probability* 18(3), 1269-1283.
+    ///
+    /// ```
+    /// let sample = fitcheck_core::Random::new(1).normals(100);
+    /// let band = fitcheck_core::stats::ecdf(&sample)?.band(0.95)?;
+    /// assert!((band.half_width - 0.13581).abs() < 1e-5);
+    /// assert_eq!(band.around(0.1).0, 0.0);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
+    pub fn band(&self, level: f64) -> Result<EcdfBand> {
+        require_level(level)?;
+        let half_width = ((2.0 / (1.0 - level)).ln() / (2.0 * self.values.len() as f64)).sqrt();
+        Ok(EcdfBand { level, half_width })
+    }
+}
+
+/// A simultaneous confidence band around an [`Ecdf`].
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct EcdfBand {
+    /// The confidence level.
+    pub level: f64,
+    /// How far the band reaches above and below the function.
+    pub half_width: f64,
+}
+
+impl EcdfBand {
+    /// The lower and upper edge where the function has this `height`.
+    pub fn around(&self, height: f64) -> (f64, f64) {
+        ((height - self.half_width).max(0.0), (height + self.half_width).min(1.0))
     }
 }
 

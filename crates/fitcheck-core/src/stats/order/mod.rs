@@ -4,8 +4,10 @@ mod ecdf;
 mod quantile;
 mod sort;
 
+pub(crate) use self::quantile::between;
+pub(super) use self::quantile::{quantile_of_sorted, select};
 pub use self::{
-    ecdf::{Ecdf, ecdf},
+    ecdf::{Ecdf, EcdfBand, ecdf},
     quantile::{median, quantile, quantiles},
     sort::{sort_key, sorted, sorted_by_key},
 };

@@ -88,7 +88,7 @@ fn locate(n: usize, p: f64, rule: u8) -> (usize, f64) {
 }
 
 /// Interpolates without overflow, exactly at ties, and never falling as `share` rises.
-pub(in crate::stats) fn between(low: f64, high: f64, share: f64) -> f64 {
+pub(crate) fn between(low: f64, high: f64, share: f64) -> f64 {
     match (high - low).is_finite() {
         true => (low + share * (high - low)).min(high),
         false => (1.0 - share) * low + share * high,

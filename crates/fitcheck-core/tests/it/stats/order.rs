@@ -1,6 +1,9 @@
 use fitcheck_core::stats::{ecdf, median, quantile, quantiles, sort_key, sorted, sorted_by_key};
 use fitcheck_core::{Random, Result};
 use ndarray::{array, s};
+use serde_json::Value;
+
+use super::{assert_all_close, field, from_r, numbers};
 
 #[test]
 fn the_radix_sort_equals_a_stable_comparison_sort() {
@@ -61,5 +64,20 @@ fn rounding_noise_does_not_move_a_whole_rank() -> Result<()> {
 fn the_ecdf_steps_once_at_tied_values() -> Result<()> {
     let steps: Vec<_> = ecdf([4.0, 1.0, 3.0, 3.0, 9.0])?.steps().collect();
     assert_eq!(steps, [(1.0, 0.2), (3.0, 0.6), (4.0, 0.8), (9.0, 1.0)]);
+    Ok(())
+}
+
+#[test]
+fn all_nine_quantile_types_match_r() -> Result<()> {
+    let probabilities: Vec<f64> = from_r("probabilities");
+    for case in &from_r::<Vec<Value>>("samples")[..7] {
+        for (rule, expected) in (1..).zip(field::<[Vec<f64>; 9]>(case, "quantiles")) {
+            assert_all_close(
+                &quantiles(numbers(case, "x"), &probabilities, rule)?,
+                &expected,
+                1e-12,
+            );
+        }
+    }
     Ok(())
 }

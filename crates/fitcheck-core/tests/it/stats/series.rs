@@ -1,0 +1,64 @@
+use fitcheck_core::stats::{acf, durbin_watson, ljung_box, lowess, lowess_with, moving_average};
+use fitcheck_core::{Random, Result};
+use serde_json::Value;
+
+use super::{assert_all_close, assert_close, column, field, from_r, numbers};
+
+#[test]
+fn the_moving_average_is_the_mean_of_each_window() -> Result<()> {
+    let series = Random::new(1).normals(11);
+    for back in 0..13 {
+        for ahead in 0..13 {
+            let mean = |row: usize| {
+                let window = &series[row.saturating_sub(back)..(row + ahead + 1).min(11)];
+                window.iter().sum::<f64>() / window.len() as f64
+            };
+            let found = moving_average(&series, -(back as isize)..=ahead as isize)?;
+            assert_all_close(&found, &(0..11).map(mean).collect::<Vec<_>>(), 1e-14);
+        }
+    }
+    assert_eq!(moving_average([1e308, 1e308, 1.0, 3.0], -1..=0)?, [1e308, 1e308, 5e307, 2.0]);
+    assert_eq!(moving_average([1.0, 3.0], isize::MIN..=isize::MAX)?, [2.0, 2.0]);
+    assert!(moving_average(&series, 1..=3).is_err());
+    Ok(())
+}
+
+#[test]
+fn serial_correlation_matches_r() -> Result<()> {
+    for case in from_r::<Vec<Value>>("samples") {
+        let x = numbers(&case, "x");
+        assert_all_close(&acf(&x)?.values, &numbers(&case, "acf"), 1e-12);
+        let (test, expected) = (ljung_box(&x, 5.min(x.len() - 1))?, numbers(&case, "ljung_box"));
+        assert_close(test.statistic, expected[0], 1e-11);
+        // R takes the p-value as one minus the lower tail.
+        assert!((test.p_value - expected[1]).abs() < 1e-12);
+    }
+    assert_close(durbin_watson([1e200, 2e200, -2e200])?, 17.0 / 9.0, 1e-15);
+    Ok(())
+}
+
+#[test]
+fn lowess_matches_r() -> Result<()> {
+    for case in from_r::<Vec<Value>>("smooths") {
+        let file: String = field(&case, "file");
+        let [x, y] = field::<[String; 2]>(&case, "columns").map(|name| column(&file, &name));
+        let curve = lowess_with(x, y, field(&case, "span"), field(&case, "passes"))?;
+        let found: Vec<f64> = numbers(&case, "x").iter().map(|&x| curve.at(x)).collect();
+        // R rounds weights within a thousandth of the ends of their range.
+        assert_all_close(&found, &numbers(&case, "y"), 1e-6);
+    }
+    Ok(())
+}
+
+#[test]
+fn lowess_of_many_points_spans_them_and_finds_their_trend() -> Result<()> {
+    let mut random = Random::new(2);
+    let mut x = random.normals(100_000);
+    (x[7], x[70_001]) = (-6.0, 7.0);
+    let y: Vec<f64> = x.iter().map(|x| 1.0 + 2.0 * x + 0.1 * random.normal()).collect();
+    let curve = lowess(&x, &y)?;
+    assert_eq!((curve.x[0], curve.x[curve.x.len() - 1]), (-6.0, 7.0));
+    assert!(curve.x.iter().zip(&curve.y).all(|(x, y)| (y - 1.0 - 2.0 * x).abs() < 0.02));
+    assert_eq!(lowess([2.0, 2.0], [1.0, 3.0])?.y, [2.0]);
+    Ok(())
+}
