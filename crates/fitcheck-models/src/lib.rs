@@ -4,6 +4,7 @@
 
 mod estimators;
 pub mod inference;
+pub mod saved;
 
 pub use crate::estimators::*;
 
@@ -12,6 +13,7 @@ pub mod prelude {
     pub use fitcheck_core::Estimator;
 
     pub use crate::inference::prelude::*;
+    pub use crate::saved::{Interval, SavedModel};
     pub use crate::{
         ClassWeights, LinearRegression, LogisticRegression, MajorityBaseline, MeanBaseline,
         Pipeline, Ridge,

@@ -1,12 +1,14 @@
 //! Linear scores: what a linear or logistic model computes for each row.
 
+use std::borrow::Cow;
+
 use ndarray::{Array1, Array2};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::affine::{Affine, Linear};
 use crate::kernels::{Panel, Reader, blocks, project, softmax, task_rows};
-use crate::{Result, View, require};
+use crate::{Error, Result, View, require};
 
 /// One or more scores `level + (x - centre) · slopes` of a row `x`.
 ///
@@ -29,17 +31,27 @@ struct Unchecked {
 }
 
 impl TryFrom<Unchecked> for LinearForm {
-    type Error = &'static str;
+    type Error = Error;
 
     fn try_from(Unchecked { centre, slopes, levels }: Unchecked) -> Result<Self, Self::Error> {
-        match slopes.dim() == (levels.len(), centre.len()) && !levels.is_empty() {
-            true => Ok(Self { centre, slopes, levels }),
-            false => Err("the sizes of the centre, slopes and levels do not agree"),
-        }
+        Self::new(centre, slopes, levels)
     }
 }
 
 impl LinearForm {
+    /// The form with a row of `slopes` for each of the `levels`, which are the scores at `centre`.
+    pub fn new(centre: Array1<f64>, slopes: Array2<f64>, levels: Array1<f64>) -> Result<Self> {
+        require::at_least("the list of levels", levels.len(), 1)?;
+        require::same_length(("the slopes", slopes.nrows()), ("the list of levels", levels.len()))?;
+        require::columns(slopes.ncols(), centre.len())?;
+        Ok(Self { centre, slopes, levels })
+    }
+
+    /// Each score at the centre.
+    pub fn levels(&self) -> &Array1<f64> {
+        &self.levels
+    }
+
     /// The point from which scores are taken.
     pub fn centre(&self) -> &Array1<f64> {
         &self.centre
@@ -74,6 +86,12 @@ impl LinearForm {
         Ok(Array2::from_shape_vec((view.row_count(), classes), values).expect("sized above"))
     }
 
+    /// The same scores, as a form on the matrix that underlies `view`.
+    pub fn beneath(&self, view: &View<'_>) -> Result<Cow<'_, Self>> {
+        require::columns(view.column_count(), self.centre.len())?;
+        Ok(view.map.as_ref().map_or(Cow::Borrowed(self), |map| Cow::Owned(self.before(map))))
+    }
+
     fn levels_at(&self, point: &Array1<f64>) -> Array1<f64> {
         &self.levels + self.slopes.dot(&(point - &self.centre))
     }
@@ -95,9 +113,7 @@ impl LinearForm {
         finish: &(dyn Fn(&Panel, &mut [f64]) + Sync),
     ) -> Result<Vec<f64>> {
         let columns = view.data.ncols();
-        require::columns(view.column_count(), self.centre.len())?;
-        let pulled_back = view.map.as_ref().map(|map| self.before(map));
-        let form = pulled_back.as_ref().unwrap_or(self);
+        let form = self.beneath(view)?;
         let coefficients = Panel::from_fn(columns + 1, form.levels.len(), |column, score| {
             if column < columns { form.slopes[[score, column]] } else { form.levels[score] }
         });

@@ -22,6 +22,13 @@ pub(crate) use self::{
     cells::{Cells, SharedRows},
 };
 
+/// The eigenvalues of a finite, symmetric matrix, largest first.
+pub fn symmetric_eigenvalues(matrix: ndarray::Array2<f64>) -> crate::Result<Vec<f64>> {
+    crate::require::columns(matrix.ncols(), matrix.nrows())?;
+    crate::require::at_least("the matrix", matrix.nrows(), 1)?;
+    Ok(crate::linalg::symmetric_eigen(matrix)?.0)
+}
+
 /// A row-major matrix of zeros that is about to be filled.
 ///
 /// On Linux a large one asks for huge pages, since taking it 4 kB at a time costs more than

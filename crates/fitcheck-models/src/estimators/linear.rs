@@ -150,6 +150,10 @@ impl LinearFit {
         Self { form, intercept, columns: Columns::new(view, aliased), std_errors }
     }
 
+    pub(crate) fn form(&self) -> &LinearForm {
+        &self.form
+    }
+
     /// The prediction where every column is 0.
     pub fn intercept(&self) -> f64 {
         self.intercept

@@ -190,8 +190,7 @@ impl LogisticFit {
     /// The classes that the rows of [`coefficients`](Self::coefficients) are for: the second of
     /// two, or each of more.
     pub fn modelled_classes(&self) -> Vec<Label> {
-        let modelled = self.present.iter().skip(usize::from(self.present.len() == 2));
-        modelled.filter_map(|&class| self.classes.get(class).cloned()).collect()
+        self.present_classes().into_iter().skip(usize::from(self.present.len() == 2)).collect()
     }
 
     /// The slopes, laid out as scikit-learn's `coef_`: one row for two classes, and otherwise a
@@ -213,6 +212,15 @@ impl LogisticFit {
     /// The name of a column: a formula's term, a component, or `x[index]`.
     pub fn column_name(&self, column: usize) -> String {
         self.columns.name(column)
+    }
+
+    /// The log odds of each later class with training rows to the first.
+    pub(crate) fn form(&self) -> &LinearForm {
+        &self.form
+    }
+
+    pub(crate) fn present_classes(&self) -> Vec<Label> {
+        self.present.iter().filter_map(|&class| self.classes.get(class).cloned()).collect()
     }
 
     fn absent(&self) -> Vec<String> {
