@@ -1,1 +1,10 @@
-//! The timed workloads.
+//! The timed workloads, shared by `cargo bench` and `cargo xtask compare`.
+
+mod catalogue;
+mod inputs;
+mod tasks;
+
+pub use crate::{
+    catalogue::{Workload, workloads},
+    inputs::{Inputs, Layout, Shape},
+};

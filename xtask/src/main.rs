@@ -1,9 +1,10 @@
 //! The project's measurements and checks.
 
 mod calibrate;
+mod compare;
 mod nist;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Parser;
 
@@ -16,6 +17,8 @@ enum Command {
         /// Run only this part
         part: Option<calibrate::Part>,
     },
+    /// Time fitcheck against scikit-learn, SciPy and polars
+    Compare(compare::Options),
     /// Count correct digits on NIST's Statistical Reference Datasets
     Nist {
         /// The folder with the CSV files and certified.json
@@ -26,6 +29,12 @@ enum Command {
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Calibrate { part } => calibrate::run(part),
+        Command::Compare(options) => compare::run(&options),
         Command::Nist { folder } => nist::run(&folder),
     }
+}
+
+/// The top folder of the workspace.
+fn root() -> &'static Path {
+    Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
 }

@@ -1,0 +1,93 @@
+//! Running the peers, in their own virtual environment, on a workload's data.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result, ensure};
+use fitcheck::output::write_file;
+use fitcheck_benches::{Inputs, Workload};
+use serde::{Deserialize, Serialize};
+
+use crate::root;
+
+/// What one configuration of a peer did.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Timing {
+    pub(super) peer: String,
+    pub(super) seconds: f64,
+    pub(super) answer: Vec<f64>,
+}
+
+pub(super) fn folder() -> PathBuf {
+    root().join("target/compare")
+}
+
+fn python() -> PathBuf {
+    folder().join(if cfg!(windows) { "venv/Scripts/python" } else { "venv/bin/python" })
+}
+
+fn output_of(command: &mut Command) -> Result<Vec<u8>> {
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed");
+    Ok(output.stdout)
+}
+
+/// Installs the pinned peers, unless they are there.
+pub(super) fn install() -> Result<()> {
+    if !python().exists() {
+        output_of(Command::new("python3").args(["-m", "venv"]).arg(folder().join("venv")))?;
+    }
+    let pins = root().join("xtask/peers/requirements.txt");
+    output_of(Command::new(python()).args(["-m", "pip", "install", "--quiet", "-r"]).arg(pins))?;
+    Ok(())
+}
+
+/// Times every configuration, or with `reuse` recalls the last times if there are any.
+pub(super) fn time(workload: &Workload, inputs: &Inputs, reuse: bool) -> Result<Vec<Timing>> {
+    let record = folder().join(workload.name.replace('/', "-")).with_extension("json");
+    if !(reuse && record.exists()) {
+        let data = folder().join("data");
+        export(workload, inputs, &data)?;
+        let mut script = Command::new(python());
+        script.arg(root().join("xtask/peers/run.py")).arg(&data).env("PYTHONWARNINGS", "ignore");
+        fs::write(&record, output_of(&mut script)?)?;
+        fs::remove_dir_all(data)?;
+    }
+    Ok(serde_json::from_slice(&fs::read(record)?)?)
+}
+
+fn export(workload: &Workload, inputs: &Inputs, folder: &Path) -> Result<()> {
+    fs::create_dir_all(folder)?;
+    let about = serde_json::json!({
+        "task": workload.task,
+        "file": inputs.file,
+        "layout": format!("{:?}", workload.shape.layout),
+        "has_classes": inputs.has_classes(),
+        "weighted": inputs.weights.is_some(),
+    });
+    fs::write(folder.join("about.json"), about.to_string())?;
+    let write = |name: &str, values: &mut dyn Iterator<Item = f64>| {
+        write_file(&folder.join(name).with_extension("f64"), |file| {
+            file.write_all(&values.flat_map(f64::to_le_bytes).collect::<Vec<_>>())
+        })
+    };
+    write("x", &mut inputs.x().iter().copied())?;
+    write("y", &mut inputs.y.iter().copied())?;
+    write("weights", &mut inputs.weights.iter().flatten().copied())?;
+    write("groups", &mut inputs.groups.iter().map(|&group| group as f64))?;
+    let tests = inputs.test_rows()?;
+    write("tests", &mut tests.iter().flatten().map(|&row| row as f64))?;
+    let mut end = 0.0;
+    write(
+        "ends",
+        &mut tests.iter().map(|test| {
+            end += test.len() as f64;
+            end
+        }),
+    )?;
+    Ok(())
+}
