@@ -21,3 +21,6 @@ mod inference {}
 
 #[doc = include_str!("../../docs/check.md")]
 mod check {}
+
+#[doc = include_str!("../../docs/models.md")]
+mod models {}
