@@ -28,32 +28,44 @@ pub(super) fn run() -> Result<Vec<String>> {
         (Distribution::t(4.0)?, Family::T(4.0).into()),
         (Distribution::chi_squared(3.0)?, Family::ChiSquared(3.0).into()),
     ];
-    let rates = SIZES.iter().map(|n| format!("left, n = {n}"));
-    let times = TIMED_SIZES.iter().map(|n| format!("ms, n = {n}"));
-    let header = ["truth", "parameters"].map(String::from).into_iter().chain(rates).chain(times);
-    let mut table = TextTable::new(header).left_aligned([0, 1]);
     let mut missed = Vec::new();
-    for (seed, (truth, reference)) in (1..).zip(&cases) {
+    let times = table(&cases, &TIMED_SIZES, |truth, reference, n, seed| {
+        let seconds = seconds_for_band(&draw(truth, n + 2, &mut Random::new(seed))?, reference)?;
+        if seconds >= 1.0 {
+            missed.push(format!("{truth}, n = {n}: the band took {seconds:.2} s"));
+        }
+        Ok(format!("{:.1}", seconds * 1e3))
+    })?;
+    println!("Milliseconds for a QQ plot with its band\n{times}\n");
+    let rates = table(&cases, &SIZES, |truth, reference, n, seed| {
+        let percent = percent_leaving(truth, reference, n, seed)?;
+        if !GOAL.contains(&percent) {
+            missed.push(format!("{truth}, n = {n}: {percent}% of samples left the band"));
+        }
+        Ok(format!("{percent:.2}%"))
+    })?;
+    println!("Share of {SAMPLES} true samples that leave the 95% band\n{rates}");
+    Ok(missed)
+}
+
+/// A row for each case and a column for each size. Every cell gets a seed of its own.
+fn table(
+    cases: &[(Distribution, Reference)],
+    sizes: &[usize],
+    mut cell: impl FnMut(&Distribution, &Reference, usize, u64) -> Result<String>,
+) -> Result<TextTable> {
+    let header = ["truth", "parameters"].map(String::from).into_iter();
+    let header = header.chain(sizes.iter().map(|n| format!("n = {n}")));
+    let mut table = TextTable::new(header).left_aligned([0, 1]);
+    for (case, (truth, reference)) in (1..).zip(cases) {
         let given = matches!(reference, Reference::Given(_));
         let mut row = vec![truth.to_string(), if given { "given" } else { "estimated" }.into()];
-        for n in SIZES {
-            let percent = percent_leaving(truth, reference, n, seed * 10_000 + n as u64)?;
-            if !GOAL.contains(&percent) {
-                missed.push(format!("{truth}, n = {n}: {percent}% of samples left the band"));
-            }
-            row.push(format!("{percent:.2}%"));
-        }
-        for n in TIMED_SIZES {
-            let seconds = seconds_for_band(&draw(truth, n, &mut Random::new(seed))?, reference)?;
-            if seconds >= 1.0 {
-                missed.push(format!("{truth}, n = {n}: the band took {seconds:.2} s"));
-            }
-            row.push(format!("{:.1}", seconds * 1e3));
+        for &n in sizes {
+            row.push(cell(truth, reference, n, case * 10_000 + n as u64)?);
         }
         table.row(row);
     }
-    println!("Simultaneous 95% QQ bands, {SAMPLES} true samples each\n{table}");
-    Ok(missed)
+    Ok(table)
 }
 
 fn draw(truth: &Distribution, n: usize, random: &mut Random) -> fitcheck::Result<Vec<f64>> {
@@ -79,11 +91,12 @@ fn percent_leaving(
     Ok(100.0 * f64::from(left) / SAMPLES as f64)
 }
 
-/// The best of three times from the unsorted sample to the count of points outside.
+/// The best of three times from the unsorted sample to the count of points outside. Each has one
+/// value fewer, so that none reuses a simulation.
 fn seconds_for_band(sample: &[f64], reference: &Reference) -> Result<f64> {
-    (0..3).try_fold(f64::INFINITY, |best, _| {
+    (0..3).try_fold(f64::INFINITY, |best, skipped| {
         let start = Instant::now();
-        leaves_band(sample, reference)?;
+        leaves_band(&sample[skipped..], reference)?;
         Ok(start.elapsed().as_secs_f64().min(best))
     })
 }

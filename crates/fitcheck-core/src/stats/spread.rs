@@ -48,8 +48,12 @@ pub(super) struct Spread {
 impl Spread {
     /// The spread of finite values, of which there is at least one.
     pub(super) fn of(values: &[f64]) -> Self {
-        let largest = |block: &[f64]| block.iter().fold(0.0, |most, value| value.abs().max(most));
-        let unit = unit_for(values.par_chunks(BLOCK).map(largest).reduce(|| 0.0, f64::max));
+        // Only the exponent matters, and the high bits compare faster than the numbers.
+        let exponent = |value: &f64| (value.abs().to_bits() >> 52) as i16;
+        let largest = values.par_chunks(BLOCK).filter_map(|block| block.iter().map(exponent).max());
+        // Within this range the reciprocal is exact.
+        let unit = f64::from_bits((largest.max().unwrap_or(0).clamp(2, 2044) as u64) << 52);
+
         let (count, per_unit) = (values.len() as f64, 1.0 / unit);
         let first = values[0] * per_unit;
         let [total] = sums(values, |value| [value * per_unit - first]);
@@ -88,11 +92,6 @@ impl Spread {
     pub(super) fn sd(&self) -> f64 {
         self.scaled_sd() * self.unit
     }
-}
-
-/// The power of two at or below `magnitude`, within the range where its reciprocal is exact.
-fn unit_for(magnitude: f64) -> f64 {
-    f64::from_bits(magnitude.clamp(1e-307, 1e307).to_bits() & f64::INFINITY.to_bits())
 }
 
 /// The sums of `terms` over `values`.

@@ -1,7 +1,7 @@
 //! Sample quantiles.
 
 use super::{sort_key, sorted};
-use crate::stats::sample::{Sample, THE_SAMPLE, checked, require_probability};
+use crate::stats::sample::{Sample, THE_SAMPLE, checked, require_probability, zeros};
 use crate::{Result, require};
 
 /// The middle value, or the mean of the middle two.
@@ -22,7 +22,10 @@ pub fn median(sample: impl Sample) -> Result<f64> {
 /// ```
 pub fn quantile(sample: impl Sample, p: f64) -> Result<f64> {
     require_probability(p)?;
-    Ok(select(checked(THE_SAMPLE, &sample, 1)?.into_owned(), p))
+    let values = checked(THE_SAMPLE, &sample, 1)?;
+    let mut copy = zeros(values.len());
+    copy.copy_from_slice(&values);
+    Ok(select(copy, p))
 }
 
 /// The quantiles at `probabilities` by one of the nine rules that R numbers as `type`.

@@ -5,7 +5,7 @@
 
 use rayon::prelude::*;
 
-use crate::stats::Sample;
+use crate::stats::sample::{Sample, zeros};
 
 /// Comparison sorting is faster below this length.
 const SHORT: usize = 96;
@@ -33,7 +33,9 @@ pub fn sorted(sample: impl Sample) -> Vec<f64> {
 
 // Not generic, so that the sort is compiled once, here.
 fn sorted_values(values: &[f64]) -> Vec<f64> {
-    sorted_by_key(values, |&value| sort_key(value))
+    let mut output = zeros(values.len());
+    sort_into(values, &mut output, |&value| sort_key(value));
+    output
 }
 
 /// The `items` in ascending order of `key`; equal keys keep their order.
@@ -48,19 +50,22 @@ pub fn sorted_by_key<T>(items: &[T], key: impl Fn(&T) -> u64 + Sync) -> Vec<T>
 where
     T: Copy + Default + Send + Sync,
 {
-    if items.len() < LONG {
-        let mut output = items.to_vec();
-        sort_in_cache(&mut output, &mut Vec::new(), &key);
-        return output;
-    }
     let mut output = vec![T::default(); items.len()];
-    let lengths = deal(items, &mut output, &key);
-    let mut rest = &mut output[..];
+    sort_into(items, &mut output, key);
+    output
+}
+
+fn sort_into<T: Copy + Send + Sync>(items: &[T], output: &mut [T], key: impl Fn(&T) -> u64 + Sync) {
+    if items.len() < LONG {
+        output.copy_from_slice(items);
+        return sort_in_cache(output, &mut Vec::new(), &key);
+    }
+    let lengths = deal(items, output, &key);
+    let mut rest = output;
     let buckets: Vec<_> = lengths.iter().filter_map(|&n| rest.split_off_mut(..n)).collect();
     buckets
         .into_par_iter()
         .for_each_init(Vec::new, |scratch, bucket| sort_in_cache(bucket, scratch, &key));
-    output
 }
 
 /// A rising map from keys to buckets of about equal size, learned from a subsample.

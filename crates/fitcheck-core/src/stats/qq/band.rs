@@ -1,6 +1,7 @@
 //! The simultaneous band of a QQ plot.
 
 use std::fmt;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::Serialize;
 
@@ -16,7 +17,7 @@ use crate::{Error, ErrorKind, Result, require};
 /// A band that holds *all* the points of a true sample with probability `level`.
 ///
 /// It allows for estimated parameters, and gives every rank about the same chance of leaving it.
-/// The width comes from 4,000 seeded simulations, whose cost hardly grows with the sample.
+/// The width comes from 4,000 or more seeded simulations, whose cost hardly grows with the sample.
 ///
 /// Reference: Weine, McPeek and Abney (2023), *Journal of Statistical Software* 106(10).
 ///
@@ -57,7 +58,9 @@ impl Band {
                 estimated(sorted, *family, fitted, level)
             }
             _ => {
-                let envelope = Envelope::new(n, Estimated::Nothing, &|tails| tails.lower, level);
+                let envelope = remembered((n, level, None), || {
+                    Envelope::new(n, Estimated::Nothing, &|tails| tails.lower, level)
+                });
                 [0, 1].map(|side| {
                     let tails = |index| envelope.edge(side, index);
                     match reference {
@@ -96,7 +99,10 @@ fn estimated(sorted: &[f64], family: Family, fitted: Distribution, level: f64) -
         _ => Estimated::Line,
     };
     let n = sorted.len();
-    let envelope = Envelope::new(n, estimated, &quantile, level);
+    let shape = (family == Family::Gamma).then_some(standard);
+    let envelope = remembered((n, level, Some((family, shape))), || {
+        Envelope::new(n, estimated, &quantile, level)
+    });
     let (location, scale) = envelope.line(|index| forward(sorted[index]));
     [0, 1].map(|side| {
         let mut edge = tabulate(n, &|index| {
@@ -109,6 +115,22 @@ fn estimated(sorted: &[f64], family: Family, fitted: Distribution, level: f64) -
         }
         edge
     })
+}
+
+/// All that an envelope depends on: the size, the level, any estimated family, and a gamma's shape.
+type Design = (usize, f64, Option<(Family, Option<Distribution>)>);
+
+/// Keeps the latest envelope, since a count, a plot and a detrended plot all ask for the same one.
+fn remembered(design: Design, simulate: impl FnOnce() -> Envelope) -> Arc<Envelope> {
+    static LATEST: Mutex<Option<(Design, Arc<Envelope>)>> = Mutex::new(None);
+    let latest = || LATEST.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, envelope)) = latest().as_ref().filter(|(known, _)| *known == design) {
+        return envelope.clone();
+    }
+    // Unlocked meanwhile, since rayon may hand this thread another caller's work.
+    let envelope = Arc::new(simulate());
+    *latest() = Some((design, envelope.clone()));
+    envelope
 }
 
 impl fmt::Display for Band {

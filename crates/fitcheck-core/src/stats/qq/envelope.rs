@@ -12,7 +12,10 @@ use crate::Random;
 use crate::stats::distribution::Tails;
 use crate::stats::order::select;
 
-const RUNS: usize = 4000;
+/// Runs × knots, which sets the time. Small samples have few knots and so get more runs.
+const EFFORT: usize = 200_000;
+const LEAST_RUNS: usize = 4000;
+const MOST_RUNS: usize = 12_000;
 const RUNS_PER_STREAM: usize = 250;
 /// The distance between knots, in logits.
 const SPACING: f64 = 0.3;
@@ -193,7 +196,8 @@ impl Envelope {
 
     fn calibrate(&self, level: f64) -> Vec<[f64; 2]> {
         let width = self.knots.len();
-        let mut scores = vec![0.0; RUNS * width];
+        let runs = (EFFORT / width).clamp(LEAST_RUNS, MOST_RUNS);
+        let mut scores = vec![0.0; runs * width];
         scores.par_chunks_mut(RUNS_PER_STREAM * width).enumerate().for_each(|(stream, runs)| {
             let mut random = Random::stream(0, stream as u64);
             runs.chunks_mut(width).for_each(|scores| self.simulate(&mut random, scores));
@@ -201,40 +205,61 @@ impl Envelope {
         let moments = |k| {
             let column = scores[k..].iter().step_by(width);
             let (sum, squares) = column.fold((0.0, 0.0), |(a, b), s| (a + s, b + s * s));
-            let mean = sum / RUNS as f64;
+            let mean = sum / runs as f64;
             // The floor is for the ranks that the estimate pins down.
-            (mean, (squares / RUNS as f64 - mean * mean).max(1e-12).sqrt())
+            (mean, (squares / runs as f64 - mean * mean).max(1e-12).sqrt())
         };
         let moments: Vec<(f64, f64)> = (0..width).map(moments).collect();
 
-        // For each knot, the variance and overshoot of the bridge that leads to it, if ranks lie there.
-        let bridge = |k: usize| {
-            let (from, to) = (&self.knots[k.saturating_sub(1)], &self.knots[k]);
-            let variance =
-                (to.logit - from.logit) / (moments[k.saturating_sub(1)].1 * moments[k].1);
-            let steps = to.index - from.index;
-            (steps > 1).then(|| (variance, OVERSHOOT * (variance / steps as f64).sqrt()))
+        let bridge = |(knots, moments): (&[Knot], &[(f64, f64)])| Bridge {
+            steps: knots[1].index - knots[0].index,
+            sd: ((knots[1].logit - knots[0].logit) / (moments[0].1 * moments[1].1)).sqrt(),
         };
-        let bridges: Vec<_> = (0..width).map(bridge).collect();
-        let largest = |(run, scores): (usize, &[f64])| {
+        let bridges: Vec<_> = self.knots.windows(2).zip(moments.windows(2)).map(bridge).collect();
+        let largest = |(run, scores): (usize, &mut [f64])| {
             let mut random = Random::stream(1, run as u64);
-            let (mut largest, mut last) = (0.0_f64, 0.0_f64);
-            for ((score, (mean, sd)), bridge) in scores.iter().zip(&moments).zip(&bridges) {
-                let z = (score - mean) / sd;
-                largest = largest.max(z.abs());
-                if let Some((variance, overshoot)) = bridge {
-                    let rise = ((z - last).powi(2) - 2.0 * variance * random.uniform().ln()).sqrt();
-                    largest = largest.max(0.5 * ((z + last).abs() + rise) - overshoot);
-                }
-                last = z;
-            }
-            largest
+            scores.iter_mut().zip(&moments).for_each(|(z, (mean, sd))| *z = (*z - mean) / sd);
+            let at_knots = scores.iter().fold(0.0, |most, z| z.abs().max(most));
+            let raise = |most, (bridge, ends): (&Bridge, &[f64])| {
+                bridge.raise(most, ends[0], ends[1], &mut random)
+            };
+            bridges.iter().zip(scores.windows(2)).fold(at_knots, raise)
         };
-        let critical = select(scores.par_chunks(width).enumerate().map(largest).collect(), level);
+        let critical =
+            select(scores.par_chunks_mut(width).enumerate().map(largest).collect(), level);
         let edges = |(knot, (mean, sd)): (&Knot, &(f64, f64))| {
             [-critical, critical].map(|z| knot.scores.deviation_of(mean + z * sd))
         };
         self.knots.iter().zip(&moments).map(edges).collect()
+    }
+}
+
+/// The standardised scores from one knot to the next.
+struct Bridge {
+    steps: usize,
+    /// The standard deviation of the whole move, were its end free.
+    sd: f64,
+}
+
+impl Bridge {
+    /// The larger of `most` and the magnitudes along a random path between these ends.
+    fn raise(&self, mut most: f64, mut from: f64, to: f64, random: &mut Random) -> f64 {
+        // The chance of reaching `most` is exp(-2 × room / sd²).
+        let room = (most - from.abs()) * (most - to.abs());
+        if room > 4.0 * self.sd * self.sd {
+            return most;
+        }
+        let step_sd = self.sd / (self.steps as f64).sqrt();
+        if self.steps > 16 {
+            let rise =
+                ((to - from).powi(2) - 2.0 * self.sd * self.sd * random.uniform().ln()).sqrt();
+            return most.max(0.5 * ((from + to).abs() + rise) - OVERSHOOT * step_sd);
+        }
+        for left in (2..=self.steps).rev().map(|left| left as f64) {
+            from += (to - from) / left + step_sd * (1.0 - 1.0 / left).sqrt() * random.normal();
+            most = most.max(from.abs());
+        }
+        most
     }
 }
 

@@ -89,6 +89,8 @@ fn the_thread_count_changes_no_bit() {
     let [one, four] = [1, 4].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
+            // Another band first, so that this one is simulated afresh.
+            band(&sample[..5], Family::Normal).unwrap();
             let qq = probplot_against(&sample, Family::Normal).unwrap();
             (*qq.fit(), qq.band().unwrap(), qq.tests().unwrap())
         })

@@ -6,20 +6,21 @@ use super::{assert_all_close, assert_close, column, field, from_r, numbers};
 
 #[test]
 fn the_moving_average_is_the_mean_of_each_window() -> Result<()> {
-    let series = Random::new(1).normals(11);
-    for back in 0..13 {
-        for ahead in 0..13 {
+    let offsets = [0, 1, 2, 7, 12, 30];
+    for (n, back) in [1, 11, 6200].into_iter().flat_map(|n| offsets.map(|back| (n, back))) {
+        let series = Random::new(1).normals(n);
+        for ahead in offsets {
             let mean = |row: usize| {
-                let window = &series[row.saturating_sub(back)..(row + ahead + 1).min(11)];
+                let window = &series[row.saturating_sub(back)..(row + ahead + 1).min(n)];
                 window.iter().sum::<f64>() / window.len() as f64
             };
             let found = moving_average(&series, -(back as isize)..=ahead as isize)?;
-            assert_all_close(&found, &(0..11).map(mean).collect::<Vec<_>>(), 1e-14);
+            assert_all_close(&found, &(0..n).map(mean).collect::<Vec<_>>(), 1e-14);
         }
     }
     assert_eq!(moving_average([1e308, 1e308, 1.0, 3.0], -1..=0)?, [1e308, 1e308, 5e307, 2.0]);
     assert_eq!(moving_average([1.0, 3.0], isize::MIN..=isize::MAX)?, [2.0, 2.0]);
-    assert!(moving_average(&series, 1..=3).is_err());
+    assert!(moving_average([1.0, 3.0], 1..=3).is_err());
     Ok(())
 }
 
