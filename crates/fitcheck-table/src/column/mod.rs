@@ -211,6 +211,13 @@ impl Column {
     }
 }
 
+/// An empty vector with room for `count` numbers, on huge pages if it is large.
+pub(crate) fn room_for(count: usize) -> Vec<f64> {
+    let (mut numbers, _) = fitcheck_core::matrix::zeros(count, 1).into_raw_vec_and_offset();
+    numbers.clear();
+    numbers
+}
+
 /// Columns are equal when their names, types and cells are; missing equals missing.
 impl PartialEq for Column {
     fn eq(&self, other: &Self) -> bool {

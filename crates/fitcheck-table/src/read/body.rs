@@ -5,16 +5,18 @@ use std::mem;
 use fitcheck_core::{Result, Rows, require};
 use rayon::prelude::*;
 
-use super::input::{BLOCK_BYTES, Head, Input, ROW_BYTES};
+use super::input::{BLOCK_BYTES, Head, Input, ROW_BYTES, line_ends};
 use super::plan::Plan;
 use super::rows::{Block, Part};
-use crate::column::Levels;
+use crate::column::{Levels, room_for};
 use crate::table::Lines;
 
 /// Enough blocks in a batch that threads seldom wait for each other.
 const BLOCKS_PER_THREAD: usize = 8;
 /// The most text in a batch, which bounds the memory used beside the columns.
 const BATCH_BYTES: usize = 16 << 20;
+/// The most cells for which room is made on a guess.
+const RESERVED_CELLS: usize = 1 << 28;
 
 /// A column as gathered, before its type is final.
 pub(super) enum Gathered {
@@ -38,9 +40,14 @@ pub(super) struct Body {
 }
 
 impl Body {
-    pub(super) fn read(plan: &Plan, head: Head, input: &mut Input) -> Result<Self> {
+    pub(super) fn read(plan: &Plan, head: Head, input: &mut Input, bytes: usize) -> Result<Self> {
+        // Columns that start at their final size never move, and can have huge pages.
+        let lines_per_byte =
+            line_ends(head.text.as_bytes()).count() as f64 / head.text.len() as f64;
+        let expected = ((1.05 * lines_per_byte * bytes as f64) as usize)
+            .min(bytes.min(RESERVED_CELLS) / plan.columns.len());
         let empty = |is_numeric| match is_numeric {
-            true => Gathered::Numbers(Vec::new()),
+            true => Gathered::Numbers(room_for(expected)),
             false => Gathered::Text(Vec::new(), Levels::default()),
         };
         let mut body = Self {

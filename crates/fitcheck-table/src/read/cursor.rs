@@ -102,6 +102,8 @@ impl<'a> Cursor<'a> {
     }
 
     /// The next cell, without its quotes and the spaces around it.
+    ///
+    /// A cell that holds a quote is borrowed only if it was not itself quoted.
     #[inline]
     pub(super) fn cell(&mut self) -> Result<Cow<'a, str>, BadQuote> {
         let delimiter = self.dialect.delimiter;
@@ -119,6 +121,14 @@ impl<'a> Cursor<'a> {
 
     fn quoted_cell(&mut self) -> Result<Cow<'a, str>, BadQuote> {
         let (rest, delimiter) = (self.rest(), self.dialect.delimiter);
+        // Most quoted cells have nothing to unescape.
+        let inner = &self.text[self.offset + 1..];
+        if let Some(end) = memchr3(b'"', b'\n', b'\r', inner.as_bytes())
+            && inner.as_bytes()[end] == b'"'
+            && self.end_cell(end + 2)
+        {
+            return Ok(inner[..end].trim().into());
+        }
         let unquoter =
             self.unquoter.get_or_insert_with(|| ReaderBuilder::new().delimiter(delimiter).build());
         if self.unquoted.len() <= rest.len() {
@@ -130,18 +140,13 @@ impl<'a> Cursor<'a> {
         let raw = self.text[self.offset..self.offset + length].trim_end();
 
         // The library accepts any quoting, so that a stray quote would swallow rows unnoticed.
-        let inner = raw[1..].strip_suffix('"');
-        let cell = match inner {
-            Some(inner) if !inner.bytes().any(|byte| matches!(byte, b'"' | b'\n' | b'\r')) => {
-                inner.trim().into()
-            }
-            Some(inner) if !inner.replace("\"\"", "").contains('"') => {
-                self.line += line_ends(inner.as_bytes()).count();
-                String::from_utf8_lossy(&self.unquoted[..written]).trim().to_owned().into()
-            }
-            _ if raw[1..].replace("\"\"", "").contains('"') => return Err(BadQuote::TextFollows),
-            _ => return Err(BadQuote::Unclosed),
-        };
+        let single_quotes = raw[1..].replace("\"\"", "");
+        match single_quotes.find('"') {
+            None => return Err(BadQuote::Unclosed),
+            Some(at) if at + 1 < single_quotes.len() => return Err(BadQuote::TextFollows),
+            Some(_) => self.line += line_ends(raw.as_bytes()).count(),
+        }
+        let cell = String::from_utf8_lossy(&self.unquoted[..written]).trim().to_owned().into();
         self.end_cell(length);
         Ok(cell)
     }

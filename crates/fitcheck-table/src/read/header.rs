@@ -15,21 +15,26 @@ const WITNESSES: usize = 20;
 pub(super) fn title_length(records: &[Record], has_header: bool) -> usize {
     let width = commonest(records.iter().map(|record| record.cells.len())).map_or(0, |(w, _)| w);
     let is_wide = records.iter().any(|record| record.filled() > 1);
-    let is_title = |pair: &[Record]| {
+    let is_title = |&(index, pair): &(usize, &[Record])| {
         let (record, next) = (&pair[0], &pair[1]);
+        let precedes_blank = next.follows_blank || next.filled() == 0;
         let is_lone =
             record.filled() == 1 && !record.cell(0).is_empty() && !is_number(record.cell(0));
-        if record.raw.starts_with('#') && record.cells.len() != width {
+        if record.filled() == 0 {
+            index > 0
+        } else if record.raw.starts_with('#') && record.cells.len() != width {
             true
         } else if is_wide {
-            is_lone && (has_header || next.follows_blank || record.cells.len() < width)
+            is_lone && (has_header || precedes_blank || record.cells.len() < width)
         } else {
             let ends_in_number = records.last().is_some_and(|last| is_number(last.cell(0)));
-            let stands_apart = next.follows_blank && !(has_header && is_data(next.cell(0)));
+            let following = records[index + 1..].iter().find(|record| record.filled() > 0);
+            let heads_data = has_header && following.is_none_or(|record| is_data(record.cell(0)));
+            let stands_apart = precedes_blank && !heads_data;
             is_lone && (record.raw.starts_with("# ") || (stands_apart && ends_in_number))
         }
     };
-    let plain = records.windows(2).take_while(|pair| is_title(pair)).count();
+    let plain = records.windows(2).enumerate().take_while(is_title).count();
     if !has_header {
         return plain;
     }

@@ -30,11 +30,17 @@ use crate::Table;
 use crate::table::shortened;
 use crate::write::needs_apostrophe;
 
-fn read(options: &CsvReader, source: &mut dyn Read, file: Option<&Path>) -> Result<Table> {
+/// `bytes` is the length of the source if that is known, and otherwise 0.
+fn read(
+    options: &CsvReader,
+    source: &mut dyn Read,
+    file: Option<&Path>,
+    bytes: usize,
+) -> Result<Table> {
     let mut input = input::Input::new(source, options.encoding.as_deref())?;
     let mut head = input.head(options.skip.unwrap_or(0))?;
     let (plan, layout) = plan::Plan::new(options, &mut head)?;
-    let body = body::Body::read(&plan, head, &mut input)?;
+    let body = body::Body::read(&plan, head, &mut input, bytes)?;
     tidy::table(&plan, body, layout, file)
 }
 
@@ -43,10 +49,10 @@ fn quoted(cell: &str) -> String {
     format!("`{}`", printable(&shortened(cell)))
 }
 
-/// A name or level with its accents composed, and without the apostrophe that guarded it.
+/// A name or level with composed accents and ordinary spaces, and without a guarding apostrophe.
 fn cleaned(mut text: String) -> String {
     if text.starts_with('\'') && needs_apostrophe(&text) {
         text.remove(0);
     }
-    if text.is_ascii() { text } else { text.nfc().collect() }
+    if text.is_ascii() { text } else { text.replace(['\u{a0}', '\u{202f}'], " ").nfc().collect() }
 }

@@ -125,12 +125,13 @@ impl CsvReader {
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Table> {
         let path = path.as_ref();
         let mut file = File::open(path).map_err(|cause| Error::io(path, &cause))?;
-        super::read(self, &mut file, Some(path)).map_err(|error| error.in_file(path))
+        let bytes = file.metadata().map_or(0, |metadata| metadata.len() as usize);
+        super::read(self, &mut file, Some(path), bytes).map_err(|error| error.in_file(path))
     }
 
     /// Reads from any source, such as standard input or a string's bytes, in one pass.
     pub fn read_from(&self, mut source: impl Read) -> Result<Table> {
-        super::read(self, &mut source, None)
+        super::read(self, &mut source, None, 0)
     }
 }
 

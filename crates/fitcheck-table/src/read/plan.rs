@@ -1,5 +1,6 @@
 //! Deciding from the first rows how all of them are read.
 
+use std::cmp::Ordering;
 use std::sync::Arc;
 
 use fitcheck_core::output::printable;
@@ -8,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::cursor::{Dialect, NO_DELIMITER};
 use super::input::Head;
-use super::number::{MARKERS, Markers, Notation, is_long_integer, is_marker};
+use super::number::{MARKERS, Markers, Notation, is_long_integer, is_marker, is_number};
 use super::sample::{Record, sample};
 use super::{CsvReader, Layout, header};
 use crate::ColumnType;
@@ -141,7 +142,7 @@ fn odd_spellings(rows: &[Record], width: usize) -> Vec<String> {
         let cells = || rows.iter().map(|row| row.cell(position));
         let is_odd = |cell: &&str| !cell.is_empty() && is_marker(cell) && !MARKERS.contains(cell);
         if let Some(odd) = cells().find(is_odd)
-            && cells().find(|cell| !is_marker(cell)).is_some_and(super::number::is_number)
+            && cells().find(|cell| !is_marker(cell)).is_some_and(is_number)
             && !spellings.iter().any(|known| known == odd)
         {
             spellings.push(odd.to_owned());
@@ -166,10 +167,17 @@ fn settle_numbers(
         let cells: Vec<_> = cells.filter(|cell| !column.markers.match_value(cell)).collect();
         let fits = |notation: Notation| cells.iter().all(|cell| notation.parse(cell).is_some());
         let (fits_point, fits_comma) = (fits(Notation::POINT), fits(Notation::COMMA));
-        match (fits_point, fits_comma) {
-            (true, false) => points.add(&cells, '.', ','),
-            (false, true) => commas.add(&cells, ',', '.'),
-            _ => {}
+        let count =
+            |notation: Notation| cells.iter().filter_map(|cell| notation.parse(cell)).count();
+        // In a column with both marks the commoner one votes, so that the odd cell gets the blame.
+        let leaning = match fits_point || fits_comma || !cells.iter().all(|cell| is_number(cell)) {
+            true => fits_point.cmp(&fits_comma),
+            false => count(Notation::POINT).cmp(&count(Notation::COMMA)).then(Ordering::Greater),
+        };
+        match leaning {
+            Ordering::Greater => points.add(&cells, '.', ','),
+            Ordering::Less => commas.add(&cells, ',', '.'),
+            Ordering::Equal => {}
         }
         column.is_numeric = column.kind.is_some()
             || ((fits_point || fits_comma)

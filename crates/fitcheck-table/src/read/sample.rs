@@ -36,6 +36,12 @@ impl Record<'_> {
         self.cells.get(position).map_or("", |cell| cell)
     }
 
+    /// Whether a quote stands inside a bare cell, as when the wrong delimiter splits a quoted one.
+    fn has_loose_quote(&self) -> bool {
+        let is_loose = |cell: &Cow<str>| matches!(cell, Cow::Borrowed(bare) if bare.contains('"'));
+        self.fault != Some(BadQuote::Unclosed) && self.cells.iter().any(is_loose)
+    }
+
     /// How many cells are not empty.
     pub(super) fn filled(&self) -> usize {
         self.cells.iter().filter(|cell| !cell.is_empty()).count()
@@ -106,7 +112,7 @@ pub(super) fn sample<'a>(text: &'a str, options: &CsvReader) -> Result<(Dialect,
 }
 
 fn infer_delimiter(text: &str, options: &CsvReader) -> Result<u8> {
-    let mut best = (0, NO_DELIMITER);
+    let mut best = ((false, 0), NO_DELIMITER);
     // The comma loses a tie, since it also stands inside numbers and text.
     for delimiter in *b"\t;|," {
         if memchr::memchr(delimiter, text.as_bytes()).is_none() {
@@ -118,9 +124,10 @@ fn infer_delimiter(text: &str, options: &CsvReader) -> Result<u8> {
         let widths = rows.iter().map(|row| row.cells.len()).filter(|&width| width > 1);
         let Some((_, count)) = commonest(widths) else { continue };
         let splits_enough = 2 * count >= rows.len() || rows[0].cells.len() > 1;
-        if splits_enough && count > best.0 && !(delimiter == b',' && is_one_column(&rows, options))
+        let merit = (!rows.iter().any(Record::has_loose_quote), count);
+        if splits_enough && merit > best.0 && !(delimiter == b',' && is_one_column(&rows, options))
         {
-            best = (count, delimiter);
+            best = (merit, delimiter);
         }
     }
     Ok(best.1)

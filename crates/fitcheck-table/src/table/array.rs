@@ -2,15 +2,19 @@
 
 use std::borrow::Cow;
 
+use fitcheck_core::matrix::zeros;
 use fitcheck_core::{Error, ErrorKind, Matrix, Result};
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 
 use super::Table;
+use crate::column::{Cells, room_for};
 use crate::{Column, Values};
 
 /// Rows transposed at a time: long enough for runs of whole cache lines from each column.
 const BLOCK_ROWS: usize = 128;
+/// Columns copied together: a cache line of a row-major matrix.
+const GROUP_COLUMNS: usize = 8;
 /// The fewest cells worth handing to another thread.
 const TASK_CELLS: usize = 1 << 16;
 
@@ -30,8 +34,21 @@ impl Table {
             let problem = format!("there are {} names for {} columns", names.len(), matrix.ncols());
             return Err(Error::new(ErrorKind::ShapeMismatch, problem, "give one name for each"));
         }
-        let columns = names.par_iter().enumerate().with_min_len(TASK_CELLS / matrix.nrows().max(1));
-        let columns = columns.map(|(at, name)| Column::new(name, matrix.column(at))).collect();
+        let copy = |(names, group): (&[String], ArrayView2<f64>)| {
+            let mut columns: Vec<_> = names.iter().map(|_| room_for(group.nrows())).collect();
+            for block in group.axis_chunks_iter(Axis(0), BLOCK_ROWS) {
+                for (numbers, part) in columns.iter_mut().zip(block.columns()) {
+                    numbers.extend((0..part.len()).map(|row| part[row]));
+                }
+            }
+            let named = names.iter().zip(columns);
+            named.map(|(name, numbers)| Column::from_cells(name, Cells::Numbers(numbers))).collect()
+        };
+        let groups = matrix.axis_chunks_iter(Axis(1), GROUP_COLUMNS);
+        let groups: Vec<_> = names.chunks(GROUP_COLUMNS).zip(groups).collect();
+        let least = TASK_CELLS / GROUP_COLUMNS / matrix.nrows().max(1);
+        let columns = groups.into_par_iter().with_min_len(least).map(copy);
+        let columns = columns.collect::<Vec<Vec<_>>>().concat();
         Self { row_count: matrix.nrows(), ..Self::new() }.holding(columns)
     }
 
@@ -43,7 +60,7 @@ impl Table {
         });
         let columns = columns.collect::<Result<Vec<_>>>()?;
         let width = columns.len().max(1);
-        let mut matrix = Array2::zeros((self.row_count, columns.len()));
+        let mut matrix = zeros(self.row_count, columns.len());
         let blocks = matrix.as_slice_mut().unwrap_or_default().par_chunks_mut(BLOCK_ROWS * width);
         blocks.with_min_len(TASK_CELLS / (BLOCK_ROWS * width)).enumerate().for_each(
             |(at, block)| {

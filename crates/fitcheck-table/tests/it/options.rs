@@ -1,0 +1,77 @@
+//! The reader's options.
+
+use fitcheck_core::ErrorKind;
+use fitcheck_table::{ColumnType, CsvReader};
+
+use crate::{cells, dataset, read, read_with};
+
+#[test]
+fn columns_without_a_header_are_numbered_or_named() {
+    let table = read_with(CsvReader::new().no_header(), dataset("wdbc"));
+    assert_eq!((table.row_count(), table.column_count(), table.line(0)), (569, 32, Some(1)));
+    assert_eq!(table.numbers("V32").unwrap()[0], 0.1189);
+    assert_eq!(cells(&table, "V2").iter().filter(|&class| class == "M").count(), 212);
+
+    let named = read_with(CsvReader::new().no_header().names(["x", "y"]), "1,2\n");
+    assert_eq!(named, read("x,y\n1,2\n"));
+    assert_eq!(read_with(CsvReader::new().names(["id", "x"]), ",x\n1,5\n").names(), ["id", "x"]);
+}
+
+#[test]
+fn given_markers_replace_the_usual_ones_and_match_numbers_by_value() {
+    let table =
+        read_with(CsvReader::new().missing(["-999"]), "x,g\n-999.0,NA\n1.5,-999\n,b\n2,c\n");
+    assert_eq!(cells(&table, "x"), ["_", "1.5", "_", "2"]);
+    assert_eq!(cells(&table, "g"), ["NA", "_", "b", "c"]);
+}
+
+#[test]
+fn a_type_can_be_forced() {
+    let reader = CsvReader::new().column_type("zip", ColumnType::Text);
+    let reader = reader.column_type("ok", ColumnType::Boolean);
+    let table = read_with(reader.clone(), "zip,ok\n007,T\n010,no\n7,1\n");
+    assert_eq!(cells(&table, "zip"), ["007", "010", "7"]);
+    assert_eq!(cells(&table, "ok"), ["true", "false", "true"]);
+    assert_eq!(reader.read_from(&b"zip,ok\n1,T\n2,maybe\n"[..]).unwrap_err().place().line, Some(3));
+
+    let reader = CsvReader::new().column_type("x", ColumnType::Number);
+    assert_eq!(reader.read_from(&b"x\na\nb\n"[..]).unwrap_err().place().line, Some(2));
+}
+
+#[test]
+fn a_space_delimiter_takes_runs_of_spaces() {
+    let table = read_with(CsvReader::new().delimiter(' '), "  x    y\n  1  \"a b\" \n 10    c\n");
+    assert_eq!(table, read("x,y\n1,a b\n10,c\n"));
+}
+
+#[test]
+fn blank_rows_can_be_kept() {
+    let reader = CsvReader::new().keep_blank_rows();
+    assert_eq!(cells(&read_with(reader.clone(), "x,y\n,\n1,2\n\n3,4\n"), "x"), ["_", "1", "3"]);
+    assert_eq!(cells(&read_with(reader, "x\n1\n\n3\n"), "x"), ["1", "_", "3"]);
+}
+
+#[test]
+fn other_encodings_are_decoded_or_refused() {
+    let gbk = CsvReader::new().encoding("gbk");
+    assert_eq!(cells(&read_with(gbk.clone(), b"x,y\n\xd6\xd0\xce\xc4,1\n"), "x"), ["中文"]);
+    assert_eq!(cells(&read_with(gbk.clone(), "\u{feff}x,y\n中文,1\n"), "x"), ["中文"]);
+    assert_eq!(gbk.read_from(&b"x,y\na,1\n\xff,2\n"[..]).unwrap_err().place().line, Some(3));
+}
+
+#[test]
+fn bad_options_are_errors() {
+    let new = CsvReader::new;
+    for (reader, kind) in [
+        (new().delimiter('é'), ErrorKind::InvalidValue),
+        (new().delimiter('"'), ErrorKind::InvalidValue),
+        (new().decimal(';'), ErrorKind::InvalidValue),
+        (new().encoding("morse"), ErrorKind::InvalidValue),
+        (new().names(["x"]), ErrorKind::ShapeMismatch),
+        (new().skip(usize::MAX), ErrorKind::TooFewValues),
+        (new().missing_in("z", ["?"]), ErrorKind::UnknownColumn),
+        (new().column_type("z", ColumnType::Text), ErrorKind::UnknownColumn),
+    ] {
+        assert_eq!(reader.read_from(&b"x,y\n1,2\n"[..]).unwrap_err().kind(), kind, "{reader:?}");
+    }
+}
