@@ -37,6 +37,8 @@ pub enum WarningKind {
     HeavyTailedLoss,
     /// The model fits its rows exactly, so its tests mean little.
     PerfectFit,
+    /// Part of a file was set aside, such as a title, or a column's reading is in doubt.
+    FileLayout,
     /// Anything that a caller's own estimator reports.
     Other,
 }

@@ -40,7 +40,7 @@ impl Layout {
 }
 
 pub(super) fn warning(message: String) -> Warning {
-    Warning::new(WarningKind::Other, message)
+    Warning::new(WarningKind::FileLayout, message)
 }
 
 impl fmt::Display for Layout {

@@ -15,6 +15,8 @@ const COLUMNS: usize = 1_000_000;
 const DELIMITER_ROWS: usize = 200;
 /// The rows that decide the header, the decimal mark and which columns are parsed as numbers.
 const SAMPLE_ROWS: usize = 2000;
+/// The most that rows times columns may be in a sample, which is walked column by column.
+const SAMPLE_CELLS: usize = 4 * COLUMNS;
 
 /// A row that is not blank.
 pub(super) struct Record<'a> {
@@ -50,8 +52,8 @@ impl Record<'_> {
 
 fn records(text: &str, dialect: Dialect, most: usize) -> Result<Vec<Record<'_>>> {
     let mut cursor = Cursor::new(text, dialect);
-    let (mut records, mut follows_blank) = (Vec::<Record>::new(), false);
-    while !cursor.rest().is_empty() && records.len() < most {
+    let (mut records, mut follows_blank, mut widest) = (Vec::<Record>::new(), false, 1);
+    while !cursor.rest().is_empty() && records.len() < most.min(SAMPLE_CELLS / widest) {
         if cursor.blank_cells().is_some() {
             cursor.skip_line();
             follows_blank = true;
@@ -71,6 +73,7 @@ fn records(text: &str, dialect: Dialect, most: usize) -> Result<Vec<Record<'_>>>
                 return Err(Error::new(ErrorKind::LimitExceeded, problem, remedy));
             }
         }
+        widest = widest.max(cells.len());
         let (raw, lines) = (&text[offset..cursor.offset], (line, cursor.line));
         records.push(Record { cells, raw, offset, lines, follows_blank, fault });
         follows_blank = false;
