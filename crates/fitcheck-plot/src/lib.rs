@@ -29,10 +29,10 @@ mod results; // a figure for each result of the other crates
 pub use crate::diagnostics::*;
 pub use crate::{
     figure::{Color, Figure, Font, Layer, Number},
-    results::Plot,
+    results::{Plot, PlotDetrended, PlotScores, TrialLines},
 };
 
 /// The names that most programs need.
 pub mod prelude {
-    pub use crate::{Color, Figure, Layer, Plot};
+    pub use crate::{Color, Figure, Layer, Plot, PlotDetrended, PlotScores, TrialLines};
 }

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::fmt::Display;
 
 use fitcheck_core::output::significant;
-use fitcheck_core::{Error, require};
+use fitcheck_core::{Error, Result, require};
 
 use super::marks::{Geometry, Marks};
 use super::number::{Number, numbers};
@@ -69,6 +69,13 @@ impl Layer {
         let count = y_end.len();
         Self::of(Marks { y_end, ..Marks::new(Geometry::Band, numbers(x), numbers(lower)) })
             .paired("the upper bound", count)
+    }
+
+    /// The area between two heights, across the panel.
+    pub fn horizontal_band(lower: f64, upper: f64) -> Self {
+        let across = vec![f64::NEG_INFINITY, f64::INFINITY];
+        let start = Marks::new(Geometry::Band, across.clone(), vec![lower; 2]);
+        Self::of(Marks { x_end: across, y_end: vec![upper; 2], ..start })
     }
 
     /// The line `y = intercept + slope x`, across the panel. It does not stretch the axes.
@@ -214,11 +221,16 @@ impl Layer {
         &self.marks[self.marks.len() - 1]
     }
 
-    /// Records a fault unless `count` is the number of rows.
-    pub(super) fn paired(mut self, what: &str, count: usize) -> Self {
-        let fault = require::same_length(("x", self.main().len()), (what, count)).err();
-        self.fault = self.fault.or(fault);
+    /// Records the error of `check`, unless there is a fault already.
+    pub(crate) fn checked(mut self, check: Result<()>) -> Self {
+        self.fault = self.fault.or(check.err());
         self
+    }
+
+    /// Records a fault unless `count` is the number of rows.
+    pub(super) fn paired(self, what: &str, count: usize) -> Self {
+        let rows = self.main().len();
+        self.checked(require::same_length(("x", rows), (what, count)))
     }
 }
 

@@ -9,6 +9,8 @@ mod style;
 
 use std::fmt::Display;
 
+use fitcheck_core::{Error, Result};
+
 pub use self::{color::Color, font::Font, layer::Layer, number::Number};
 pub(crate) use self::{
     color::Ramp,
@@ -33,6 +35,8 @@ pub struct Figure {
     pub(crate) layers: Vec<Layer>,
     pub(crate) panels: Vec<Figure>,
     pub(crate) columns: usize,
+    pub(crate) color_label: Option<String>,
+    pub(crate) fault: Option<Error>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -64,7 +68,22 @@ impl Figure {
         Self { columns: columns.min(panels.len()), panels, ..Self::default() }
     }
 
-    /// Adds a layer. Areas lie under lines, and lines under points, whatever the order of adding.
+    /// Named series against their positions from 0, such as a series and its smoothing.
+    pub fn series(
+        series: impl IntoIterator<Item = (impl Display, impl IntoIterator<Item: Number>)>,
+    ) -> Self {
+        series.into_iter().fold(Self::new().x_label("Index"), |figure, (name, values)| {
+            let values = number::numbers(values);
+            figure.with(Layer::line(0..values.len(), values).name(name))
+        })
+    }
+
+    /// The figure that `build` makes, or one that gives its error when it is drawn.
+    pub(crate) fn attempt(build: impl FnOnce() -> Result<Self>) -> Self {
+        build().unwrap_or_else(|error| Self { fault: Some(error), ..Self::default() })
+    }
+
+    /// Adds a layer. Areas go at the back and labels at the front, whatever the order of adding.
     pub fn with(mut self, mut layer: Layer) -> Self {
         if !self.panels.is_empty() {
             self.panels = self.panels.into_iter().map(|panel| panel.with(layer.clone())).collect();
@@ -106,6 +125,11 @@ impl Figure {
     /// Sets the labels of both axes.
     pub fn axis_labels(self, x: impl Display, y: impl Display) -> Self {
         self.x_label(x).y_label(y)
+    }
+
+    /// Sets the label of the colour bar.
+    pub fn color_label(self, label: impl Display) -> Self {
+        Self { color_label: Some(label.to_string()), ..self }
     }
 
     /// Shows the x axis from `left` to `right`, which may descend. Marks outside are clipped.

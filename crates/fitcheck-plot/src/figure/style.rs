@@ -29,6 +29,8 @@ pub(crate) struct Style {
     pub(crate) shades: Vec<f64>,
     /// Rows that the layer's constructor could not place.
     pub(crate) left_out: usize,
+    /// The rows of the layer that this group was split from, so that all its groups look alike.
+    pub(crate) ungrouped_rows: Option<usize>,
     groups: Vec<(String, Vec<usize>)>,
 }
 
@@ -57,29 +59,46 @@ impl Layer {
     }
 
     /// Splits the rows by their label, each group with its own colour and entry in the legend.
-    pub fn group_by<G: Ord + Display>(mut self, labels: impl IntoIterator<Item = G>) -> Self {
+    pub fn group_by(self, labels: impl IntoIterator<Item: Ord + Display>) -> Self {
+        self.group_by_key(labels, |label| label.to_string())
+    }
+
+    pub(crate) fn group_by_key<G: Ord>(
+        mut self,
+        labels: impl IntoIterator<Item = G>,
+        name: impl Fn(G) -> String,
+    ) -> Self {
         let mut groups = BTreeMap::<G, Vec<usize>>::new();
         for (row, label) in labels.into_iter().enumerate() {
             groups.entry(label).or_default().push(row);
         }
         let (count, rows) = (groups.len(), groups.values().map(Vec::len).sum());
-        self.style.groups =
-            groups.into_iter().map(|(label, rows)| (label.to_string(), rows)).collect();
+        self.style.groups = groups.into_iter().map(|(label, rows)| (name(label), rows)).collect();
         let wanted = format!("at most {MOST_GROUPS}, or use `color_by`");
-        self.checked("the number of groups", count, count <= MOST_GROUPS, &wanted)
+        self.checked(require::setting("the number of groups", count, count <= MOST_GROUPS, &wanted))
             .paired("the list of groups", rows)
     }
 
     /// Sets the opacity, from 0 to 1.
     pub fn opacity(mut self, opacity: f64) -> Self {
         self.style.opacity = Some(opacity);
-        self.checked("the opacity", opacity, (0.0..=1.0).contains(&opacity), "0 to 1")
+        self.checked(require::setting(
+            "the opacity",
+            opacity,
+            (0.0..=1.0).contains(&opacity),
+            "0 to 1",
+        ))
     }
 
     /// Sets the radius of points and rings, or the width of lines, in pixels.
     pub fn size(mut self, pixels: f64) -> Self {
         self.style.size = Some(pixels);
-        self.checked("the size of the marks", pixels, (0.5..=50.0).contains(&pixels), "0.5 to 50")
+        self.checked(require::setting(
+            "the size of the marks",
+            pixels,
+            (0.5..=50.0).contains(&pixels),
+            "0.5 to 50",
+        ))
     }
 
     /// Draws lines in dashes.
@@ -100,17 +119,13 @@ impl Layer {
         self
     }
 
-    fn checked(mut self, name: &str, value: impl Display, valid: bool, wanted: &str) -> Self {
-        self.fault = self.fault.or(require::setting(name, value, valid, wanted).err());
-        self
-    }
-
     /// One layer for each group.
     pub(super) fn split(mut self) -> Vec<Self> {
         let groups = std::mem::take(&mut self.style.groups);
         if groups.is_empty() || self.fault.is_some() {
             return vec![self];
         }
+        self.style.ungrouped_rows = Some(self.main().len());
         let shades = std::mem::take(&mut self.style.shades);
         let part = |(name, rows): (String, Vec<usize>)| Self {
             marks: self.marks.iter().map(|marks| marks.select(&rows)).collect(),

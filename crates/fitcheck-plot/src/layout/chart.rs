@@ -76,7 +76,7 @@ impl<'a> Chart<'a> {
         let (outer, mut below) = (area, 40.0);
         let mut measure = || {
             let height = (outer.height() - below).max(1.0);
-            let color_bar = ColorBar::new(&figure.layers, font, height);
+            let color_bar = ColorBar::new(figure, font, height);
             let side = ruler(1, height, 0.38 * outer.width());
             area.left = outer.left + side.depth();
             area.right = outer.right - color_bar.as_ref().map_or(2.0, ColorBar::width);
@@ -144,7 +144,7 @@ fn series<'a>(figure: &'a Figure, looks: &[Look], detail: usize) -> Vec<Series<'
     }
     // A line that a crowd of points would bury goes over them, as a smoother must.
     let crowded =
-        series.iter().any(|one| one.marks.geometry == Geometry::Points && one.marks.len() > 100);
+        series.iter().any(|one| one.marks.geometry == Geometry::Points && one.look.rows > 100);
     series.sort_by_key(|one| match one.layer.main().geometry {
         Geometry::Points if crowded => (Geometry::Band, 1),
         geometry => (geometry, 0),
@@ -160,6 +160,7 @@ struct Survey {
 
 impl Survey {
     fn of(figure: &Figure) -> Result<Self> {
+        figure.fault.clone().map_or(Ok(()), Err)?;
         let log = figure.axes.each_ref().map(|axis| axis.log && axis.categories.is_empty());
         let (mut x, mut y, mut left_out, mut drawn) = (Extent::EMPTY, Extent::EMPTY, 0, 0);
         for (index, layer) in figure.layers.iter().enumerate() {

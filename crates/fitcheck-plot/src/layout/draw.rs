@@ -182,7 +182,7 @@ impl Panel<'_> {
         let fullest = bins.last().map_or(0.0, |bin| bin.count).max(30.0);
         let pale = look.color.towards(Color::WHITE, 0.35);
         let dark = look.color.towards(Color(0, 0, 0), if series.shares_panel { 0.1 } else { 0.55 });
-        let opacity = layer.style.opacity.unwrap_or(if series.shares_panel { 0.45 } else { 1.0 });
+        let opacity = if series.shares_panel { layer.style.opacity.unwrap_or(0.45) } else { 1.0 };
         for bin in bins {
             let color = match self.color_bar.filter(|_| !layer.style.shades.is_empty()) {
                 Some(bar) => bar.color(bin.shade()),

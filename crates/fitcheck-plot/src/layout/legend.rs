@@ -6,7 +6,7 @@ use super::scale::{Extent, Scale};
 use super::scene::{self, Align, LABEL, LEADING, Pen, SMALL, Scene, Shape};
 use super::ticks::Ticks;
 use crate::figure::{Geometry, Ramp};
-use crate::{Color, Font, Layer};
+use crate::{Color, Figure, Font, Layer};
 
 const KEY_WIDTH: f64 = 20.0;
 const KEY_GAP: f64 = 5.0;
@@ -104,13 +104,15 @@ impl ColorBar {
     const GAP: f64 = 12.0;
     const THICKNESS: f64 = 12.0;
 
-    pub(super) fn new(layers: &[Layer], font: &Font, height: f64) -> Option<Self> {
+    pub(super) fn new(figure: &Figure, font: &Font, height: f64) -> Option<Self> {
+        let layers = &figure.layers;
         let first = layers.iter().find(|layer| !layer.style.shades.is_empty())?;
         let extent = Extent::of(layers.iter().flat_map(|layer| &layer.style.shades));
         let scale =
             (!extent.is_empty()).then(|| Scale::new(extent.low, extent.high, false, 0.0))?;
         let ticks = Ticks::new(&scale, (height / 70.0).clamp(3.0, 5.0), extent.whole);
-        let title = font.wrap(&ticks.title(&first.style.shade_title), LABEL, height, 2);
+        let label = figure.color_label.as_ref().unwrap_or(&first.style.shade_title);
+        let title = font.wrap(&ticks.title(label), LABEL, height, 2);
         let widths = ticks.marks.iter().map(|(_, label)| font.width(label, SMALL));
         let label_width = widths.fold(0.0, f64::max);
         let cells = first.main().geometry == Geometry::Cells;

@@ -15,7 +15,7 @@ pub(super) struct Look {
     size: Option<f64>,
     dashed: bool,
     reference: bool,
-    rows: usize,
+    pub(super) rows: usize,
 }
 
 impl Look {
@@ -58,7 +58,7 @@ impl Look {
                 size: style.size,
                 dashed: style.dashed,
                 reference: style.reference,
-                rows: layer.main().len(),
+                rows: style.ungrouped_rows.unwrap_or(layer.main().len()),
             }
         };
         layers.iter().zip(turns).map(look).collect()

@@ -5,4 +5,5 @@ mod drawing;
 mod files;
 mod large;
 mod picture;
+mod results;
 mod text;
