@@ -6,6 +6,7 @@
 //!
 //! Reference: de Boor (1978), *A Practical Guide to Splines*, chapter X.
 
+use fitcheck_core::stats::quantile;
 use fitcheck_core::{Error, ErrorKind, Result};
 
 use super::length;
@@ -32,7 +33,7 @@ impl Knots {
         let inner = self.inner.clone().unwrap_or_else(|| {
             values.retain(|value| (low..=high).contains(value));
             let shares = (1..=self.count).map(|knot| knot as f64 / (self.count + 1) as f64);
-            shares.filter_map(|share| quantile(&mut values, share)).collect()
+            shares.filter_map(|share| quantile(&values, share).ok()).collect()
         });
         let knots = [&[low], &inner[..], &[high]].concat();
         if self.could_be(&knots) {
@@ -52,13 +53,6 @@ impl Knots {
             && knots[0] < knots[1]
             && knots[self.count] < knots[self.count + 1]
     }
-}
-
-fn quantile(values: &mut [f64], share: f64) -> Option<f64> {
-    let position = values.len().checked_sub(1)? as f64 * share;
-    let (_, &mut below, above) = values.select_nth_unstable_by(position as usize, f64::total_cmp);
-    let above = above.iter().copied().reduce(f64::min).unwrap_or(below);
-    Some(below + position.fract() * (above - below))
 }
 
 /// The natural splines on `knots` at `values`. Beyond the boundary knots they are straight.

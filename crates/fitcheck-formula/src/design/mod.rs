@@ -103,17 +103,17 @@ impl<'a> Design<'a> {
     /// The design of `rows` as a row-major matrix, written in parallel.
     pub fn to_array(&self, rows: &Rows) -> Result<Array2<f64>> {
         let (width, step) = (self.width(), 4 * self.block_rows());
-        let mut cells = self.allocate(rows.len())?;
+        let mut matrix = self.allocate(rows.len())?;
+        let cells = matrix.as_slice_mut().unwrap_or_default();
         if rows.len() <= step || width == 0 {
-            self.write(rows, &mut cells)?;
+            self.write(rows, cells)?;
         } else {
             let chunks = cells.par_chunks_mut(step * width).enumerate();
             let write =
                 |(chunk, out)| self.write(&rows.slice(chunk * step..(chunk + 1) * step), out).err();
             chunks.find_map_first(write).map_or(Ok(()), Err)?;
         }
-        Ok(Array2::from_shape_vec((rows.len(), width), cells)
-            .expect("there is a cell for each place"))
+        Ok(matrix)
     }
 
     /// The sum of the formula's offsets at `rows`, if it has any.
@@ -160,11 +160,11 @@ impl<'a> Design<'a> {
         (32_768 / self.width().max(1)).clamp(32, 1024)
     }
 
-    fn allocate(&self, row_count: usize) -> Result<Vec<f64>> {
+    fn allocate(&self, row_count: usize) -> Result<Array2<f64>> {
         let cells = row_count.saturating_mul(self.width());
         // Zeroed memory costs nothing until it is written, but asking for it cannot fail gracefully.
         if cells as u64 <= limits::CELLS && Vec::<f64>::new().try_reserve_exact(cells).is_ok() {
-            return Ok(vec![0.0; cells]);
+            return Ok(fitcheck_core::matrix::zeros(row_count, self.width()));
         }
         let widest = self.schema.terms.iter().max_by_key(|term| term.columns.len());
         let cause = widest.filter(|term| term.columns.len() > 1).map_or_else(String::new, |term| {

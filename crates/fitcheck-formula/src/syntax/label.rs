@@ -45,9 +45,11 @@ pub(crate) fn number_label(value: f64) -> String {
     let rounded = format!("{value:.14e}");
     let Some((digits, power)) = rounded.split_once('e') else { return rounded };
     let digits = digits.trim_end_matches('0').trim_end_matches('.');
-    let scientific = format!("{digits}e{:+03}", power.parse().unwrap_or(0));
-    let fixed = rounded.parse().unwrap_or(value).to_string();
-    if fixed.len() <= scientific.len() && value.abs() < f64::MAX { fixed } else { scientific }
+    let power: i32 = power.parse().unwrap_or_default();
+    let decimals = digits.split_once('.').map_or(0, |(_, decimals)| decimals.len() as i32) - power;
+    let fixed = format!("{value:.*}", decimals.max(0) as usize);
+    let scientific = format!("{digits}e{power:+03}");
+    if fixed.len() <= scientific.len() { fixed } else { scientific }
 }
 
 /// `name` as a formula must write it: in back-quotes, unless it is a plain R name.
