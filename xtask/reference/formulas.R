@@ -46,6 +46,7 @@ formulas <- list(
     "y ~ I(x*100000) + I(x*0.0001) + I(x*0.001) + I(x*123456) + I(x*1e-20) + I(x*1.50)",
     "y ~ I(x*0.12345678901234567) + I(x*1e15) + I(x*1234567890123456789) + I(x*.5)",
     "y ~ I(x > 5)", "y ~ (x > 5)", "y ~ I(x >= 3 & x <= 7) + I(x < 2 | x == 9) + I(!x != 4)",
+    "y ~ x * (x > 2 & x < 8) + (!x == 3)",
     "y ~ I(x > 5) - 1", "y ~ I((x > 5) * (x - 5))", "y ~ as.numeric(x > 5)", "y > 15 ~ x",
     "y ~ I(x %in% c(1, 4)) + I(x %in% 6:8)", "y ~ offset(x)", "y ~ x + offset(log(x)) + offset(2*x)"
   ),
@@ -77,7 +78,7 @@ formulas <- list(
     "mpg ~ relevel(factor(cyl), ref = '6') * wt", "mpg ~ factor(cyl)/factor(am)/wt",
     "mpg ~ factor(cyl, levels = c(8, 4, 6))", "mpg ~ factor(cyl > 4) + factor(gear/2)",
     "mpg ~ hp:wt + wt + hp", "mpg ~ poly(disp, 6) + ns(hp, 7)", "mpg ~ I(hp/wt) + I(disp^-1.5)",
-    "mpg ~ wt:factor(am) + wt:factor(vs)", "mpg ~ wt + wt:mpg"
+    "mpg ~ wt:factor(am) + wt:factor(vs)"
   ),
   penguins = c(
     "body_mass_g ~ .", "body_mass_g ~ species * sex", "body_mass_g ~ species * island",

@@ -24,7 +24,10 @@ impl Schema {
         view: &View<'_, Table>,
         single: SingleLevel,
     ) -> Result<Self> {
-        learn(formula, view, single).map_err(|error| view.underlying().locate(error))
+        learn(formula, view, single).map_err(|error| match error.kind() {
+            ErrorKind::Syntax => error,
+            _ => view.underlying().locate(error),
+        })
     }
 }
 

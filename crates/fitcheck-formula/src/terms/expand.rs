@@ -38,7 +38,8 @@ pub(crate) fn expand(syntax: &Syntax, dot: &[String]) -> Result<Expansion> {
     let Expander { variables, indices, intercept, .. } = expander;
 
     let response = syntax.response.as_ref().and_then(|left| indices.get(&left.bare().to_string()));
-    if let Some(&response) = response.filter(|&&index| terms.contains(&vec![index])) {
+    if let Some(&response) = response.filter(|index| terms.iter().any(|term| term.contains(index)))
+    {
         let problem = "the response is also a predictor";
         return Err(malformed(text, variables[response].1.at, problem, "remove it from the right"));
     }
@@ -100,6 +101,9 @@ impl Expander<'_> {
                     self.add(&mut set, vec![index], expr)?;
                 }
                 Ok(set.into_ordered())
+            }
+            Kind::Brackets(inner) if is_condition(inner) => {
+                Ok(vec![vec![self.variable(Expr::clone(inner))]])
             }
             Kind::Brackets(inner) | Kind::Prefix(Operator::Plus, inner) => {
                 self.terms(inner, adding)
@@ -243,6 +247,14 @@ impl Expander<'_> {
             format!("`{}` does not join terms", operator.symbol()),
             remedy,
         )
+    }
+}
+
+/// Whether `expr`, in brackets, is a logical variable. `(1 | g)` is meant as a random effect.
+fn is_condition(expr: &Expr) -> bool {
+    match &expr.kind {
+        Kind::Chain(_, rest) => rest[0].0.is_comparison() || rest[0].0 == Operator::And,
+        kind => matches!(kind, Kind::Prefix(Operator::Not, _)),
     }
 }
 

@@ -70,7 +70,7 @@ impl Plan {
 }
 
 /// Chooses each factor's coding: contrasts where the rest of its term lies within an earlier term.
-/// Without an intercept, the first factor so coded gets a column for every level instead.
+/// Without an intercept, the first factor of all has a column for every level.
 ///
 /// Reference: Chambers and Hastie (1992), *Statistical Models in S*, chapter 2.
 fn code(terms: &[Interaction], variables: &[Variable], intercept: bool) -> Vec<Vec<Member>> {
@@ -87,8 +87,8 @@ fn code(terms: &[Interaction], variables: &[Variable], intercept: bool) -> Vec<V
         };
         let member = |&variable: &usize| {
             let contrasts = variables[variable].factor().is_some()
-                && has_margin(variable)
-                && std::mem::replace(&mut has_constant, true);
+                && std::mem::replace(&mut has_constant, true)
+                && has_margin(variable);
             Member { variable, contrasts }
         };
         coded.push(term.iter().map(member).collect());

@@ -40,7 +40,7 @@ fn syntax_errors_point_at_their_place() -> Result<()> {
         ("y ~ sqrt(x, ▶2)", "one argument too many"),
         ("y ~ g - ▶offset(x)", "can only be added"),
         ("y ~ g * ▶offset(x)", "can only be added"),
-        ("y ~ x + ▶y", "also a predictor"),
+        ("y ~ x + x:▶y", "also a predictor"),
         ("▶poly(y, 2) ~ x", "one column"),
         ("▶relevel(g, 'b') ~ x", "always sorted"),
     ] {
