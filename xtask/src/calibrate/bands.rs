@@ -10,6 +10,8 @@ use rayon::prelude::*;
 
 const SIZES: [usize; 3] = [20, 100, 1000];
 const SAMPLES: u64 = 2000;
+/// Among so many cells one may miss by chance, so a miss is judged on this many samples.
+const MORE_SAMPLES: u64 = 20_000;
 /// The goal for the percentage of true samples with a point outside.
 const GOAL: std::ops::RangeInclusive<f64> = 3.5..=6.5;
 const TIMED_SIZES: [usize; 4] = [20, 100, 1000, 1_000_000];
@@ -38,11 +40,16 @@ pub(super) fn run() -> Result<Vec<String>> {
     })?;
     println!("Milliseconds for a QQ plot with its band\n{times}\n");
     let rates = table(&cases, &SIZES, |truth, reference, n, seed| {
-        let percent = percent_leaving(truth, reference, n, seed)?;
+        let mut percent = percent_leaving(truth, reference, n, seed, SAMPLES)?;
+        let mut cell = format!("{percent:.2}%");
+        if !GOAL.contains(&percent) {
+            percent = percent_leaving(truth, reference, n, seed, MORE_SAMPLES)?;
+            cell += &format!(" ({percent:.2}% of {MORE_SAMPLES})");
+        }
         if !GOAL.contains(&percent) {
             missed.push(format!("{truth}, n = {n}: {percent}% of samples left the band"));
         }
-        Ok(format!("{percent:.2}%"))
+        Ok(cell)
     })?;
     println!("Share of {SAMPLES} true samples that leave the 95% band\n{rates}");
     Ok(missed)
@@ -82,13 +89,14 @@ fn percent_leaving(
     reference: &Reference,
     n: usize,
     seed: u64,
+    samples: u64,
 ) -> Result<f64> {
     let leaves = |run| {
         let sample = draw(truth, n, &mut Random::stream(seed, run))?;
         leaves_band(&sample, reference).map(u32::from)
     };
-    let left = (0..SAMPLES).into_par_iter().map(leaves).sum::<Result<u32>>()?;
-    Ok(100.0 * f64::from(left) / SAMPLES as f64)
+    let left = (0..samples).into_par_iter().map(leaves).sum::<Result<u32>>()?;
+    Ok(100.0 * f64::from(left) / samples as f64)
 }
 
 /// The best of three times from the unsorted sample to the count of points outside. Each has one
