@@ -1,5 +1,6 @@
 //! Scores as one setting varies.
 
+use std::borrow::Borrow;
 use std::fmt;
 use std::ops::Deref;
 
@@ -28,7 +29,7 @@ pub struct ValidationCurve {
 pub fn validation_curve<V: LabelType, E: Estimator>(
     values: impl IntoIterator<Item = V>,
     make: impl Fn(V) -> E,
-    x: &E::Input,
+    x: &(impl Borrow<E::Input> + ?Sized),
     y: &(impl Response<E::Input> + ?Sized),
     splitter: impl Splitter,
     metric: Metric,
@@ -42,13 +43,13 @@ impl Validation<'_> {
         &self,
         values: impl IntoIterator<Item = V>,
         make: impl Fn(V) -> E,
-        x: &E::Input,
+        x: &(impl Borrow<E::Input> + ?Sized),
         y: &(impl Response<E::Input> + ?Sized),
     ) -> Result<ValidationCurve> {
         let (values, estimators): (Vec<_>, Vec<_>) =
             values.into_iter().map(|value| (value.to_number(), make(value))).unzip();
         require::at_least("the list of settings", estimators.len(), 1)?;
-        let mut dataset = Dataset::new(&estimators[0], x, y, self.weights)?;
+        let mut dataset = Dataset::new(&estimators[0], x.borrow(), y, self.weights)?;
         estimators[1..].iter().try_for_each(|estimator| dataset.admit(estimator))?;
         let fits = Candidates::new(&estimators, self.view(&dataset));
         self.by_first_metric().train_scores().vary(&fits, values, dataset.warning())
