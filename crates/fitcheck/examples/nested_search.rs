@@ -9,7 +9,7 @@ fn main() -> Result<()> {
     let x = Array2::from_shape_simple_fn((100, 2000), || random.normal());
     let y: Vec<_> = (0..100).map(|row| row % 2 == 0).collect();
 
-    let grid = combinations([1, 2, 4, 8, 16, 32, 64], [0.001, 1.0]);
+    let grid = combinations([1, 2, 3, 5, 8, 13, 21, 34, 55], [0.001, 1.0]);
     let pipeline = |(components, c)| {
         StandardScaler::new().then(Pca::new(components)).then(LogisticRegression::new().c(c))
     };

@@ -39,7 +39,7 @@ pub(super) fn run() -> anyhow::Result<Vec<String>> {
         let goals = if noise == Noise::LogNormal { vec![] } else { vec![Rmse] };
         report.coverage(noise.name(), &runs.into_iter().collect::<Result<Vec<_>>>()?, &goals)?;
     }
-    for repeats in [1, 5] {
+    for repeats in [1, 3] {
         report.rejections(repeats)?;
     }
     for (title, table) in &report.tables {

@@ -4,14 +4,14 @@ mod out_of_fold;
 mod result;
 
 use fitcheck_core::data::Dataset;
-use fitcheck_core::{Estimator, Response, Result, Warning, WarningKind};
+use fitcheck_core::{Estimator, Predictions, Response, Result, Warning, WarningKind};
 
 pub(crate) use self::out_of_fold::Assembly;
 pub use self::{
     out_of_fold::OutOfFold,
     result::{CrossValidation, FoldSummary, Score},
 };
-use crate::metric::Design;
+use crate::metric::{Design, Outcomes, Reads};
 use crate::run::{Account, Candidates, Fits, Ledger, Run, mean_and_std};
 use crate::significance::CorrectedT;
 use crate::{Metric, Splitter, Validation};
@@ -23,6 +23,18 @@ use crate::{Metric, Splitter, Validation};
 /// other options, see [`Validation`].
 ///
 /// Reference: Stone (1974), *Journal of the Royal Statistical Society B* 36, 111-147.
+///
+/// ```
+/// # use fitcheck_models::prelude::*;
+/// # use fitcheck_validate::prelude::*;
+/// # let x = ndarray::Array2::from_shape_fn((40, 1), |(row, _)| row as f64);
+/// # let y: Vec<f64> = (0..40).map(|row| (row + [2, 0, 0, 2][row % 4]) as f64).collect();
+/// // `y` is a line in `x`, give or take 1.
+/// let cv = cross_validate(&LinearRegression::new(), &x, &y, 10, [Rmse, R2])?;
+/// assert!(cv.interval.is_some_and(|(low, high)| low < 1.1 && 1.0 < high));
+/// assert!(cv.baseline > 11.0 && cv.metric(R2)?.estimate > 0.99);
+/// # Ok::<(), fitcheck_core::Error>(())
+/// ```
 pub fn cross_validate<E: Estimator>(
     estimator: &E,
     x: &E::Input,
@@ -100,14 +112,18 @@ fn score(
     let mut warn = |kind, message: String| {
         warnings.push(Warning::new(kind, message).with_names(vec![metric.to_string()]));
     };
-    if let (true, Ok(pooled)) = (estimate.is_nan(), design.outcomes.score(&metric)) {
+    let mut constant = baseline.estimate(&metric).unwrap_or(f64::NAN);
+    if let Some(Ok(pooled)) = estimate.is_nan().then(|| design.outcomes.score(&metric)) {
         estimate = pooled;
+        if metric.reads() == Some(Reads::Scores) {
+            let predicted = &Predictions::Numbers(vec![0.0; design.outcomes.observed.len()]);
+            constant = Outcomes { predicted, ..design.outcomes }.score(&metric)?;
+        }
         let message = format!(
             "the estimate of {metric} pools the predictions of different fits, which can understate it"
         );
         warn(WarningKind::UndefinedScore, message);
     }
-    let constant = baseline.estimate(&metric).unwrap_or(f64::NAN);
     let interval = match metric.custom_range() {
         _ if estimate.is_nan() => None,
         Some((lowest, highest)) => CorrectedT::new(&test.by_fold, test_to_train)

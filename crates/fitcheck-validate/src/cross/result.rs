@@ -33,7 +33,7 @@ pub struct CrossValidation {
     pub warnings: Vec<Warning>,
 }
 
-/// The cross-validated scores under one metric. NaN stands for undefined, and has a warning.
+/// The cross-validated scores under one metric. NaN stands for undefined.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Score {

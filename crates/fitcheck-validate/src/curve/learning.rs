@@ -27,6 +27,17 @@ pub struct LearningCurve {
 /// Cross-validates on growing subsets of each training set, to show whether more rows would help.
 ///
 /// The subsets are nested and random, and stratified for a classifier. See [`Sizes`].
+///
+/// ```
+/// # use fitcheck_models::prelude::*;
+/// # use fitcheck_validate::prelude::*;
+/// # let x = ndarray::Array2::from_shape_fn((40, 1), |(row, _)| row as f64);
+/// # let y: Vec<f64> = (0..40).map(|row| (row + [2, 0, 0, 2][row % 4]) as f64).collect();
+/// let curve = learning_curve(&Ridge::new(100.0), &x, &y, 4, Rmse, 3)?;
+/// assert_eq!(curve.train_sizes, [10, 20, 30]);
+/// assert!(curve.test_mean[2] < curve.test_mean[0]);
+/// # Ok::<(), fitcheck_core::Error>(())
+/// ```
 pub fn learning_curve<E: Estimator>(
     estimator: &E,
     x: &E::Input,

@@ -26,6 +26,16 @@ pub struct ValidationCurve {
 /// Cross-validates the estimator that `make` builds from each of the numbers in `values`.
 ///
 /// The best score on the curve flatters its setting; see [`Search`](crate::Search).
+///
+/// ```
+/// # use fitcheck_models::prelude::*;
+/// # use fitcheck_validate::prelude::*;
+/// # let x = ndarray::Array2::from_shape_fn((40, 1), |(row, _)| row as f64);
+/// # let y: Vec<f64> = (0..40).map(|row| (row + [2, 0, 0, 2][row % 4]) as f64).collect();
+/// let curve = validation_curve([1.0, 1e4], |alpha| Ridge::new(alpha), &x, &y, 4, Rmse)?;
+/// assert!(curve.test_mean[0] < curve.test_mean[1]);
+/// # Ok::<(), fitcheck_core::Error>(())
+/// ```
 pub fn validation_curve<V: LabelType, E: Estimator>(
     values: impl IntoIterator<Item = V>,
     make: impl Fn(V) -> E,

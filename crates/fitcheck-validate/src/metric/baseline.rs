@@ -64,6 +64,9 @@ impl<'a> Baseline<'a> {
     fn sums(&self, rows: &Rows) -> Vec<f64> {
         match &self.population.target {
             Target::Numbers(numbers) => self.moments(numbers, rows).to_vec(),
+            Target::Classes { .. } if self.population.weights.is_none() => {
+                self.population.class_counts(rows).into_iter().map(|count| count as f64).collect()
+            }
             Target::Classes { codes, classes } => {
                 let mut sums = vec![0.0; classes.len()];
                 rows.iter()

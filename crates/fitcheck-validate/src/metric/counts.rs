@@ -39,6 +39,17 @@ impl Counts {
         }
         let mut counts = Self(vec![Class::default(); outcomes.observed.classes()?.len()]);
         let pairs = outcomes.observed.codes()?.iter().zip(outcomes.predicted.codes()?);
+        if counts.0.len() == 2 && outcomes.weights.is_none() {
+            // Codes of 0 and 1 can be summed, which vectorises.
+            let all = pairs.len() as u32;
+            let [seen, said, both] = pairs
+                .fold([0; 3], |[seen, said, both], (a, b)| [seen + a, said + b, both + (a & b)]);
+            counts.count(0, 0, f64::from(all - seen - (said - both)));
+            counts.count(0, 1, f64::from(said - both));
+            counts.count(1, 0, f64::from(seen - both));
+            counts.count(1, 1, f64::from(both));
+            return Ok(counts);
+        }
         for (row, (&observed, &predicted)) in pairs.enumerate() {
             counts.count(observed, predicted, outcomes.weight(row));
         }

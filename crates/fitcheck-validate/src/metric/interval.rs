@@ -6,13 +6,12 @@
 //! correction of Nadeau and Bengio (2003), *Machine Learning* 52, 239-281. The interval is formed
 //! on a scale that suits the metric: Wilson's for a share, the logarithm for a loss.
 
-use std::collections::HashMap;
-
 use fitcheck_core::Result;
 use fitcheck_core::stats::Distribution;
+use rustc_hash::FxHashMap;
 
 use super::counts::Counts;
-use super::tally::{LossVisitor, sum, with_losses};
+use super::tally::{losses, sum};
 use super::{Metric, Outcomes, Reads, Tally, ranking};
 
 pub(super) const NORMAL_975: f64 = 1.959_963_984_540_054;
@@ -35,16 +34,6 @@ struct Noise {
     variance: f64,
     units: f64,
     multiplier: f64,
-}
-
-struct Collect(usize);
-
-impl LossVisitor for Collect {
-    type Output = Vec<f64>;
-
-    fn visit(self, loss: impl Fn(usize) -> f64) -> Vec<f64> {
-        (0..self.0).map(loss).collect()
-    }
 }
 
 impl Design<'_> {
@@ -112,7 +101,7 @@ impl Design<'_> {
             _ => score,
         };
         // Slopes of the logarithm of the mean loss.
-        let mut slopes = with_losses(metric, self.outcomes, Collect(self.outcomes.observed.len()))?;
+        let mut slopes = losses(metric, self.outcomes)?;
         let (weight, total) = (self.weighted(|_| 1.0), self.weighted(|row| slopes[row]));
         let (per_loss, per_weight) = (total.recip(), weight.recip());
         if per_loss.is_finite() {
@@ -121,8 +110,10 @@ impl Design<'_> {
         // For squared errors this is their kurtosis: 3 if they are normal.
         let peakedness = 1.0 + self.weighted(|row| (slopes[row] * weight).powi(2)) / weight;
         let rows = self.effective_rows();
-        let is_heavy_tailed =
-            metric.reads() == Some(Reads::Numbers) && peakedness > 4.0 + rows.sqrt() / 5.0;
+        let is_rounding = as_loss(estimate) <= 1e-20 * as_loss(baseline);
+        let is_heavy_tailed = metric.reads() == Some(Reads::Numbers)
+            && !is_rounding
+            && peakedness > 4.0 + rows.sqrt() / 5.0;
         if let Some(spread) = Tally::spread(metric, self.outcomes)? {
             for (slope, value) in slopes.iter_mut().zip(self.outcomes.observed.numbers()?) {
                 *slope += per_weight - (value - spread.mean).powi(2) / spread.squares;
@@ -194,7 +185,7 @@ impl Design<'_> {
             )));
         }
         let step = 1e-5 * weight * self.rarest_share()?;
-        let mut known = HashMap::new();
+        let mut known = FxHashMap::default();
         let slope = |(&observed, &predicted): (&u32, &u32)| {
             *known.entry((observed, predicted)).or_insert_with(|| {
                 let mut nudged = counts.clone();

@@ -24,7 +24,7 @@ pub(crate) use self::{
     input::Given,
     interval::Design,
     outcomes::{check_predictions, gather},
-    tally::{Tally, Undefined},
+    tally::{Tally, Undefined, losses},
 };
 pub use self::{
     calibration::{CalibrationBin, CalibrationCurve, calibration_curve},

@@ -28,7 +28,7 @@ impl Outcomes<'_> {
     }
 
     #[inline]
-    pub(super) fn weight(&self, row: usize) -> f64 {
+    pub(crate) fn weight(&self, row: usize) -> f64 {
         self.weights.map_or(1.0, |weights| weights[row])
     }
 
@@ -130,11 +130,19 @@ pub(crate) fn check_predictions(
     // Loose enough for probabilities that were kept in single precision.
     const SLACK: f64 = 1e-6;
     let is_sound = |row: &[f64]| {
-        row.iter().all(|&p| p >= 0.0) && (row.iter().sum::<f64>() - 1.0).abs() <= SLACK
+        let (total, is_positive) =
+            row.iter().fold((0.0, true), |(total, all), &p| (total + p, all & (p >= 0.0)));
+        is_positive & ((total - 1.0).abs() <= SLACK)
     };
     let ordered = probabilities.as_standard_layout();
-    let mut rows = ordered.as_slice().unwrap_or_default().chunks(classes.len().max(1));
-    rows.position(|row| !is_sound(row)).map_or(Ok(()), |row| {
+    let all = ordered.as_slice().unwrap_or_default();
+    // With a fixed width and no early exit, the commonest case vectorises.
+    if classes.len() == 2
+        && all.as_chunks::<2>().0.iter().fold(true, |so_far, row| so_far & is_sound(row))
+    {
+        return Ok(());
+    }
+    all.chunks(classes.len().max(1)).position(|row| !is_sound(row)).map_or(Ok(()), |row| {
         let problem =
             format!("the probabilities are {}", listing(&probabilities.row(row).to_vec()));
         Err(invalid(problem, "give numbers from 0 to 1 that sum to 1").at_row(row))

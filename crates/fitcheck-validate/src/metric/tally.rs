@@ -162,7 +162,7 @@ pub(super) fn sum(count: usize, term: impl Fn(usize) -> f64) -> f64 {
 }
 
 /// Something to do with the loss of each row. It is a trait so that each loss is inlined.
-pub(super) trait LossVisitor {
+trait LossVisitor {
     type Output;
     fn visit(self, loss: impl Fn(usize) -> f64) -> Self::Output;
 }
@@ -181,8 +181,23 @@ impl LossVisitor for Total<'_> {
     }
 }
 
-/// Visits the rows' losses under a metric that is built on them.
-pub(super) fn with_losses<V: LossVisitor>(
+/// The list of this many.
+struct Collect(usize);
+
+impl LossVisitor for Collect {
+    type Output = Vec<f64>;
+
+    fn visit(self, loss: impl Fn(usize) -> f64) -> Vec<f64> {
+        (0..self.0).map(loss).collect()
+    }
+}
+
+/// Each row's loss under a metric that is built on them.
+pub(crate) fn losses(metric: &Metric, outcomes: Outcomes<'_>) -> Result<Vec<f64>> {
+    with_losses(metric, outcomes, Collect(outcomes.observed.len()))
+}
+
+fn with_losses<V: LossVisitor>(
     metric: &Metric,
     outcomes: Outcomes<'_>,
     visitor: V,

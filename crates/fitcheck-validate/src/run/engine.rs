@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::fits::Predictor;
 use super::ledger::Entry;
-use super::{Fits, Ledger, Meter, Validation, checked};
+use super::{Account, Fits, Ledger, Meter, Validation, checked};
 use crate::FoldSummary;
 use crate::metric::{Baseline, Outcomes, Tally, Training};
 use crate::split::{Fold, Plan, Population};
@@ -234,23 +234,17 @@ impl<'a> Run<'a> {
         };
         let all = Rows::all(observed.len());
         let predicted = checked(predicted, &all, self.population)?;
-        let (mut seen, mut said) = (Target::Numbers(vec![0.0]), Predictions::Numbers(vec![0.0]));
-        let mut tally = |metric, row: usize, prediction| {
-            if let (Target::Numbers(seen), Predictions::Numbers(said)) = (&mut seen, &mut said) {
-                (seen[0], said[0]) = (observed[row], prediction);
-            }
-            let weights = self.population.weights.as_ref().map(|weights| &weights[row..=row]);
-            let outcomes = Outcomes { observed: &seen, predicted: &said, weights };
-            Tally::of(metric, outcomes).map_err(|error| in_fold(error, row))
-        };
-        for (metric, account) in self.validation.metrics.iter().zip(&mut ledger.accounts) {
-            for (row, &prediction) in predicted.numbers()?.iter().enumerate() {
-                account.test.record(metric, tally(metric, row, prediction)?);
-                if let Some(baseline) = &self.baseline {
-                    let constant =
-                        baseline.number(metric, Training::AllBut(&(row..row + 1).into()))?;
-                    account.baseline.record(metric, tally(metric, row, constant)?);
-                }
+        let weights = self.population.weights.as_deref();
+        let outcomes =
+            Outcomes { observed: &self.population.target, predicted: &predicted, weights };
+        for Account { metric, test, baseline: constant, .. } in &mut ledger.accounts {
+            test.record_each_row(metric, outcomes)?;
+            if let Some(baseline) = &self.baseline {
+                let without =
+                    |row| baseline.number(metric, Training::AllBut(&(row..row + 1).into()));
+                let numbers = (0..all.len()).into_par_iter().with_min_len(1 << 12).map(without);
+                let predicted = &Predictions::Numbers(numbers.collect::<Result<_>>()?);
+                constant.record_each_row(metric, Outcomes { predicted, ..outcomes })?;
             }
         }
         ledger.record_leave_one_out(predicted, warnings);

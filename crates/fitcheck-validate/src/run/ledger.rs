@@ -1,12 +1,11 @@
 //! What is kept of one estimator's folds, as they finish.
 
-use std::collections::HashMap;
-
-use fitcheck_core::{Predictions, Rows, Warning, WarningKind};
+use fitcheck_core::{Predictions, Result, Rows, Warning, WarningKind};
+use rustc_hash::FxHashMap;
 
 use super::engine::Unscored;
 use crate::cross::Assembly;
-use crate::metric::{Tally, Undefined};
+use crate::metric::{Outcomes, Tally, Undefined, gather, losses};
 use crate::split::Population;
 use crate::{FoldSummary, Metric, text};
 
@@ -54,12 +53,40 @@ pub(crate) struct Scores {
 impl Scores {
     const NEW: Self = Self { by_fold: Vec::new(), pooled: Tally::EMPTY, why_undefined: None };
 
-    pub(super) fn record(&mut self, metric: &Metric, tally: Tally) {
+    fn record(&mut self, metric: &Metric, tally: Tally) {
         self.by_fold.push(tally.value(metric).unwrap_or_else(|why| {
             self.why_undefined.get_or_insert(why);
             f64::NAN
         }));
         self.pooled.add(tally);
+    }
+
+    /// Records each row of a regression as a fold of its own.
+    pub(super) fn record_each_row(&mut self, metric: &Metric, all: Outcomes<'_>) -> Result<()> {
+        let alone = |row: usize| {
+            let rows = Rows::from(row..row + 1);
+            let (observed, predicted) =
+                (&all.observed.gather(&rows), &gather(all.predicted, &rows));
+            let weights = all.weights.map(|weights| &weights[row..=row]);
+            Tally::of(metric, Outcomes { observed, predicted, weights }).map_err(|e| e.in_fold(row))
+        };
+        if !metric.pools() {
+            return (0..all.observed.len())
+                .try_for_each(|row| alone(row).map(|one| self.record(metric, one)));
+        }
+        (self.pooled, self.by_fold) = (Tally::of(metric, all)?, losses(metric, all)?);
+        for (row, score) in self.by_fold.iter_mut().enumerate() {
+            *score = match metric {
+                _ if all.weight(row) == 0.0 => f64::NAN,
+                Metric::R2 => f64::NAN,
+                Metric::Rmse => score.sqrt(),
+                _ => *score,
+            };
+        }
+        if let Some(row) = self.by_fold.iter().position(|score| score.is_nan()) {
+            self.why_undefined = alone(row)?.value(metric).err();
+        }
+        Ok(())
     }
 
     /// The score of all folds together.
@@ -194,7 +221,7 @@ fn merged<'a>(
 ) -> Vec<Warning> {
     let count = lists.len();
     let mut distinct: Vec<(Warning, Vec<usize>)> = Vec::new();
-    let mut seen = HashMap::new();
+    let mut seen = FxHashMap::default();
     for (list, warning) in lists.enumerate().flat_map(|(i, all)| all.iter().map(move |w| (i, w))) {
         let index = *seen.entry(&warning.message).or_insert(distinct.len());
         if index == distinct.len() {

@@ -25,6 +25,18 @@ type Progress<'a> = dyn Fn(usize, usize) + Send + Sync + 'a;
 /// How to validate: the folds, the metrics and any options. Its methods run the procedures.
 ///
 /// All metrics are scored from one set of fits. Curves, searches and permutations use the first.
+///
+/// ```
+/// # use fitcheck_models::prelude::*;
+/// # use fitcheck_validate::prelude::*;
+/// # let x = ndarray::Array2::from_shape_fn((40, 1), |(row, _)| row as f64);
+/// # let y: Vec<f64> = (0..40).map(|row| (row + [2, 0, 0, 2][row % 4]) as f64).collect();
+/// let weights = vec![2.0; 40];
+/// let validation = Validation::new(KFold::new(5), [Rmse, Mae]).weights(&weights).train_scores();
+/// let cv = validation.cross_validate(&Ridge::new(1.0), &x, &y)?;
+/// assert!(cv.train_scores.is_some());
+/// # Ok::<(), fitcheck_core::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Validation<'a> {
     pub(crate) splitter: Arc<dyn Splitter + 'a>,

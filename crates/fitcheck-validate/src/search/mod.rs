@@ -18,6 +18,18 @@ use crate::{Metric, Splitter, Validation};
 /// A setting is any value, such as a number, a tuple or a struct, that a closure turns into an
 /// estimator. The best setting's own score is flattering, since it was chosen for it. For an honest
 /// one, cross-validate the search itself.
+///
+/// ```
+/// # use fitcheck_models::prelude::*;
+/// # use fitcheck_validate::prelude::*;
+/// # let x = ndarray::Array2::from_shape_fn((40, 1), |(row, _)| row as f64);
+/// # let y: Vec<f64> = (0..40).map(|row| (row + [2, 0, 0, 2][row % 4]) as f64).collect();
+/// # use fitcheck_core::Estimator;
+/// let search = Search::grid([1e4, 1.0], Ridge::new, 5, Rmse);
+/// assert_eq!(search.fit(&x, &y)?.setting, 1.0);
+/// assert!(cross_validate(&search, &x, &y, 5, Rmse)?.estimate < 1.2);
+/// # Ok::<(), fitcheck_core::Error>(())
+/// ```
 #[derive(Clone, Debug)]
 pub struct Search<'a, S, E> {
     settings: Vec<S>,

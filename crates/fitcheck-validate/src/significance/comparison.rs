@@ -23,6 +23,17 @@ use crate::{CrossValidation, Metric, Score, Splitter, Validation, text};
 /// ```
 ///
 /// Reference: Nadeau and Bengio (2003), *Machine Learning* 52, 239-281.
+///
+/// ```
+/// # use fitcheck_models::prelude::*;
+/// # use fitcheck_validate::prelude::*;
+/// # let x = ndarray::Array2::from_shape_fn((40, 1), |(row, _)| row as f64);
+/// # let y: Vec<f64> = (0..40).map(|row| (row + [2, 0, 0, 2][row % 4]) as f64).collect();
+/// let line = LinearRegression::new();
+/// let result = compare("line", &line).with("mean", &MeanBaseline).run(&x, &y, 10, Rmse)?;
+/// assert!(result.tests[0].difference < 0.0 && result.tests[0].p_value < 0.001);
+/// # Ok::<(), fitcheck_core::Error>(())
+/// ```
 pub fn compare<E: Estimator, L>(name: impl Into<String>, estimator: &E) -> Compare<'_, E, L> {
     Compare { names: vec![name.into()], first: estimator, others: Vec::new() }
 }

@@ -51,6 +51,16 @@ impl Validation<'_> {
     ///
     /// Columns that carry the same information hide each other's importance.
     /// Reference: Breiman (2001), *Machine Learning* 45, 5-32.
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_validate::prelude::*;
+    /// # let x = ndarray::Array2::from_shape_fn((40, 1), |(row, _)| row as f64);
+    /// # let y: Vec<f64> = (0..40).map(|row| (row + [2, 0, 0, 2][row % 4]) as f64).collect();
+    /// let found = Validation::new(2, Rmse).permutation_importance(&Ridge::new(1.0), &x, &y, 5)?;
+    /// assert!(found.columns[0].mean > 10.0);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn permutation_importance<E: Estimator<Input: Columns>>(
         &self,
         estimator: &E,
@@ -58,7 +68,12 @@ impl Validation<'_> {
         y: &(impl Response<E::Input> + ?Sized),
         repeats: usize,
     ) -> Result<Importance> {
-        require_draws("the number of repeats", repeats, 1)?;
+        let names = x.column_labels();
+        require_draws(
+            "the number of columns times repeats",
+            names.len().saturating_mul(repeats),
+            1,
+        )?;
         let dataset = Dataset::new(estimator, x, y, self.weights)?;
         let view = self.view(&dataset);
         let fits = Candidates::one(estimator, view.clone());
@@ -68,7 +83,6 @@ impl Validation<'_> {
         let metric = &plain.accounts[0].metric;
         let score = plain.accounts[0].test.estimate(metric).map_err(|why| why.error(metric))?;
 
-        let names = x.column_labels();
         let unlabelled = view.without_target();
         let shuffler = Shuffler { population: &population, metric, columns: names.len(), repeats };
         let mut pooled = vec![Tally::EMPTY; names.len() * repeats];

@@ -46,6 +46,16 @@ impl Validation<'_> {
     ///
     /// With group folds, `y` is shuffled within groups, or among them if each has one value.
     /// Reference: Ojala and Garriga (2010), *Journal of Machine Learning Research* 11, 1833-1863.
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_validate::prelude::*;
+    /// # let x = ndarray::Array2::from_shape_fn((40, 1), |(row, _)| row as f64);
+    /// # let y: Vec<f64> = (0..40).map(|row| (row + [2, 0, 0, 2][row % 4]) as f64).collect();
+    /// let test = Validation::new(5, Rmse).permutation_test(&Ridge::new(1.0), &x, &y, 99)?;
+    /// assert_eq!(test.p_value, 0.01);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn permutation_test<E: Estimator>(
         &self,
         estimator: &E,

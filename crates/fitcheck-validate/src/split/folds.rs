@@ -159,6 +159,7 @@ impl Rule {
         }
         let groups = self.groups.clone().transpose().map_err(|error| error.within("the groups"))?;
         let groups = groups.map(|groups| groups::members(&groups, population)).transpose()?;
+        let groups = groups.or_else(|| groups::copies(population));
         let (units, unit) = groups.as_ref().map_or((rows, "rows"), |all| (all.len(), "groups"));
         if count > units {
             let problem = format!("{count} folds need at least {count} {unit}, not {units}");

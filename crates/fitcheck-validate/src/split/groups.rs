@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use fitcheck_core::{Error, ErrorKind, Random, Result, Target, require};
+use fitcheck_core::{Error, ErrorKind, Random, Result, Rows, Target, require};
 
 use super::{Population, plan};
 
@@ -16,6 +16,17 @@ pub(super) fn members(groups: &Target, population: &Population) -> Result<Arc<Ve
         return Err(error.at_row(population.rows.at(position)));
     }
     Ok(Arc::new(plan::members(&codes)))
+}
+
+/// The positions of each row, if any has several, as when a search is given a bootstrap sample.
+pub(super) fn copies(population: &Population) -> Option<Arc<Vec<Vec<u32>>>> {
+    if population.rows == Rows::all(population.total) {
+        return None;
+    }
+    let mut seen = vec![false; population.total];
+    let repeats = population.rows.iter().any(|row| std::mem::replace(&mut seen[row], true));
+    let rows = population.rows.iter().map(|row| row as u32);
+    repeats.then(|| Arc::new(plan::members(&rows.collect::<Vec<_>>())))
 }
 
 /// Each row's fold. Large groups go first, each to the fold that has least of its strata.

@@ -8,7 +8,7 @@ mod plan;
 mod resample;
 mod time_series;
 
-use fitcheck_core::{Label, Response, Result, Rows, Target, Task};
+use fitcheck_core::{Error, ErrorKind, Label, Response, Result, Rows, Target, Task};
 use serde::Serialize;
 
 pub use self::{
@@ -22,6 +22,9 @@ pub(crate) use self::{
     holdout::share_of,
     plan::{Dependence, Fold, MOST_DRAWS, Plan, Population, require_draws},
 };
+
+/// The most indices that [`Splitter::split`] returns.
+const MOST_LISTED: usize = 500_000_000;
 
 /// The row indices of one training set and its test set.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -71,6 +74,12 @@ fn population_of(y: &(impl Response<()> + ?Sized)) -> Result<Population> {
 
 fn splits(splitter: &dyn Splitter, population: &Population) -> Result<Vec<Split>> {
     let plan = splitter.plan(population)?;
+    if plan.count.saturating_mul(population.len()) > MOST_LISTED {
+        let problem =
+            format!("{} splits of {} rows are too many to list", plan.count, population.len());
+        let remedy = "pass the splitter itself to cross-validation, which makes a few at a time";
+        return Err(Error::new(ErrorKind::LimitExceeded, problem, remedy));
+    }
     let split = |fold: Fold| Split {
         train: population.original(fold.train.iter()),
         test: population.original(fold.test.iter()),

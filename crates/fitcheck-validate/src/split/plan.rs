@@ -61,6 +61,10 @@ impl Population {
     /// How many of the rows at `positions` each class has; nothing for a numeric response.
     pub(crate) fn class_counts(&self, positions: &Rows) -> Vec<usize> {
         let Target::Classes { codes, classes } = &self.target else { return Vec::new() };
+        if classes.len() == 2 {
+            let second: usize = positions.iter().map(|position| codes[position] as usize).sum();
+            return vec![positions.len() - second, second];
+        }
         let mut counts = vec![0; classes.len()];
         positions.iter().for_each(|position| counts[codes[position] as usize] += 1);
         counts

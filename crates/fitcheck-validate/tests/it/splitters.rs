@@ -192,6 +192,7 @@ fn impossible_splits_are_refused() {
     assert_refused(GroupKFold::new(2, &[1, 2]).split(&y), ShapeMismatch, "groups has 2");
     assert_refused(TimeSeriesSplit::new(2).gap(2).split(&y), TooFewValues, "gap");
     assert_refused(TimeSeriesSplit::new(usize::MAX).split(&y), TooFewValues, "fewer folds");
+    assert_refused(LeaveOneOut.split(&vec![1; 30_000]), LimitExceeded, "too many to list");
     assert_refused(LeaveOneOut.split(&[1]), TooFewValues, "at least 2");
     let given = |train, test| GivenFolds::new([Split { train, test }]).split(&y);
     assert_refused(given(vec![0, 1], vec![1]), InvalidValue, "fold 1, row index 1");

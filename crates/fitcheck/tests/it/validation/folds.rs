@@ -54,7 +54,8 @@ fn every_splitter_gives_what_refitting_copied_rows_gives() -> Result<()> {
 fn closed_form_leave_one_out_reports_what_refitting_does() -> Result<()> {
     let (x, y) = plane(40, 3);
     let weights: Vec<_> = (0..40).map(|row| f64::from(row % 4 + 1)).collect();
-    let closed = Validation::new(LeaveOneOut, [Rmse, Mae]).weights(&weights);
+    let own = Metric::custom("own", Better::Lower, |outcomes| outcomes.score(&Mse));
+    let closed = Validation::new(LeaveOneOut, [Rmse, Mae, own]).weights(&weights);
     // Training scores take real fits.
     let refitted = closed.clone().train_scores();
     let [closed, refitted] =
@@ -75,6 +76,9 @@ fn closed_form_leave_one_out_reports_what_refitting_does() -> Result<()> {
         });
         assert_close(&found, &expected, 1e-10, "leave-one-out");
     }
+    let r2 = cross_validate(&Ridge::new(2.0), &x, &y, LeaveOneOut, R2)?;
+    assert_eq!(r2.estimate, r2.out_of_fold.score(R2)?);
+    assert!(warning(&r2.warnings, WarningKind::UndefinedScore).message.contains("every fold"));
     Ok(())
 }
 
@@ -146,6 +150,9 @@ fn an_undefined_fold_is_named_and_not_averaged() -> Result<()> {
     }
     assert_close(&[r2.estimate], &[r2.out_of_fold.score(R2)?], 1e-12, "pooled");
     assert_eq!(area.estimate, (area.scores[0] + area.scores[2]) / 2.0);
+    let singly = cross_validate(&LogisticRegression::new(), &x, &y, LeaveOneOut, RocAuc)?;
+    assert_eq!((singly.estimate, singly.baseline), (singly.out_of_fold.score(RocAuc)?, 0.5));
+    assert!(singly.to_string().contains("pools the predictions of different fits"));
     assert!(json!(r2)["metrics"]["r2"]["scores"][1].is_null());
     Ok(())
 }

@@ -9,22 +9,19 @@ use fitcheck::{BATCH, Classes, ErrorKind, Matrix, Model, Predictions, View};
 use super::{assert_refused, column};
 
 type Answer = fn(usize, Classes) -> Predictions;
+type Log = Mutex<Vec<Vec<usize>>>;
+
+const FIRST_CLASS: Answer = |rows, classes| codes(vec![0; rows], classes);
 
 /// Records its training rows, and answers as it is told to.
-struct Spy {
-    trained: Mutex<Vec<Vec<usize>>>,
+struct Spy<'a> {
+    trained: &'a Log,
     answer: Answer,
 }
 
 struct Answering(Answer, Classes);
 
-impl Spy {
-    fn new(answer: Answer) -> Self {
-        Self { trained: Mutex::default(), answer }
-    }
-}
-
-impl Estimator for Spy {
+impl Estimator for Spy<'_> {
     type Input = Matrix;
     type Kind = Classification;
     type Model = Answering;
@@ -60,9 +57,10 @@ fn learning_subsets_are_nested_proportional_and_within_the_training_rows() -> Re
     let y: Vec<_> = (0..200).map(|row| [0, 0, 0, 1][row % 4] + 2 * usize::from(row < 3)).collect();
     let splitters: [Box<dyn Splitter>; 2] = [Box::new(5), Box::new(Bootstrap::new(5))];
     for splitter in splitters {
-        let spy = Spy::new(|rows, classes| codes(vec![0; rows], classes));
+        let log = Log::default();
+        let spy = Spy { trained: &log, answer: FIRST_CLASS };
         let curve = learning_curve(&spy, &column(0..200), &y, &splitter, Accuracy, 40)?;
-        let trained = spy.trained.into_inner().unwrap();
+        let trained = log.into_inner().unwrap();
         assert_eq!(trained.len(), 200);
         for (fold, split) in splitter.split(&y)?.iter().enumerate() {
             let subsets: Vec<_> = trained[fold..].iter().step_by(5).collect();
@@ -83,6 +81,18 @@ fn learning_subsets_are_nested_proportional_and_within_the_training_rows() -> Re
 }
 
 #[test]
+fn a_search_keeps_the_copies_of_a_resampled_row_on_one_side() -> Result<()> {
+    let log = Log::default();
+    let spy = |()| Spy { trained: &log, answer: FIRST_CLASS };
+    let (search, y) = (Search::grid([()], spy, 2, Accuracy), [0, 1].repeat(20));
+    cross_validate(&search, &column(0..40), &y, Bootstrap::new(1), Accuracy)?;
+    let [first, second, refit] = &log.lock().unwrap()[..] else { panic!("three fits") };
+    assert!(refit.windows(2).any(|pair| pair[0] == pair[1]));
+    assert!(first.len() + second.len() == 40 && first.iter().all(|row| !second.contains(row)));
+    Ok(())
+}
+
+#[test]
 fn unsound_predictions_are_refused() {
     use ErrorKind::*;
     let answers: [(Answer, _, _); 6] = [
@@ -93,7 +103,7 @@ fn unsound_predictions_are_refused() {
             InvalidValue,
             "list of classes",
         ),
-        (|rows, classes| codes(vec![0; rows], classes), Undefined, "no probabilities"),
+        (FIRST_CLASS, Undefined, "no probabilities"),
         (|rows, _| Predictions::Numbers(vec![0.0; rows]), WrongType, "the predictions"),
         (
             |rows, all| {
@@ -106,7 +116,13 @@ fn unsound_predictions_are_refused() {
     let (y, folds) = ([0, 1, 0, 1, 0, 1], GivenFolds::by_row(&[1, 1, 1, 0, 0, 0]));
     for (answer, kind, words) in answers {
         assert_refused(
-            cross_validate(&Spy::new(answer), &column(0..6), &y, &folds, LogLoss),
+            cross_validate(
+                &Spy { trained: &Log::default(), answer },
+                &column(0..6),
+                &y,
+                &folds,
+                LogLoss,
+            ),
             kind,
             words,
         );
