@@ -98,9 +98,7 @@ def number_scores(y: Array, said: Array, weights: Array | None) -> dict[str, flo
         "mae": metrics.mean_absolute_error,
         "r2": metrics.r2_score,
     }
-    return {
-        name: score(y, said, sample_weight=weights) for name, score in functions.items()
-    }
+    return {name: score(y, said, sample_weight=weights) for name, score in functions.items()}
 
 
 def curves(y: Array, chances: Array, weights: Array) -> Json:
@@ -139,17 +137,13 @@ def scores(random: np.random.Generator) -> Json:
         "weights": weights,
         "classes": cases,
         "numbers": {"y": y, "said": said, "plain": plain, "weighted": weighted},
-        "curves": curves(
-            np.array(cases[0]["y"]), np.array(cases[0]["chances"])[:, 1], weights
-        ),
+        "curves": curves(np.array(cases[0]["y"]), np.array(cases[0]["chances"])[:, 1], weights),
         "bootstrap": {"values": skewed, "interval": list(bounds.confidence_interval)},
     }
 
 
 def data_set(name: str) -> tuple[Array, Array]:
-    table = pl.read_csv(
-        f"datasets/{name}.csv", has_header=name != "wdbc", infer_schema_length=None
-    )
+    table = pl.read_csv(f"datasets/{name}.csv", has_header=name != "wdbc", infer_schema_length=None)
     first, last, response = {
         "wdbc": (2, 32, 1),
         "wine": (1, 14, 0),
@@ -170,9 +164,7 @@ def ridge(alpha: float) -> Pipeline:
     return Pipeline([("scale", StandardScaler()), ("model", Ridge(alpha))])
 
 
-def validated(
-    model: Any, name: str, splitter: Any, weights: Array | None = None
-) -> Json:
+def validated(model: Any, name: str, splitter: Any, weights: Array | None = None) -> Json:
     """Each fold's test and training scores, and the scores of all test rows together."""
     x, y = data_set(name)
     is_numeric = name == "mtcars"
@@ -207,9 +199,7 @@ def baselines() -> Json:
     mean = validated(DummyRegressor(), "mtcars", folds)
     median = validated(DummyRegressor(strategy="median"), "mtcars", folds)
     return {
-        "wine": {
-            name: prior[name]["pooled"] for name in ("accuracy", "log_loss", "brier")
-        },
+        "wine": {name: prior[name]["pooled"] for name in ("accuracy", "log_loss", "brier")},
         "mtcars": {name: mean[name]["pooled"] for name in ("rmse", "r2")}
         | {"mae": median["mae"]["pooled"]},
     }
@@ -225,9 +215,7 @@ def tuning() -> Json:
     by_c = selection.validation_curve(
         classifier(), x, y, param_name="model__C", param_range=cs, **common
     )
-    grid = [
-        {"pca__n_components": [components], "model__C": cs} for components in (2, 5, 10)
-    ]
+    grid = [{"pca__n_components": [components], "model__C": cs} for components in (2, 5, 10)]
     search = selection.GridSearchCV(classifier(), grid, **common).fit(x, y)
     return {
         "learning": {"sizes": sizes, "train": -train.ravel(), "test": -test.ravel()},
@@ -248,9 +236,7 @@ def paired_tests() -> Json:
         for model in (ridge(10), LinearRegression(), DummyRegressor())
     ]
     differences = [errors[a] - errors[b] for a, b in ((0, 1), (0, 2), (1, 2))]
-    t = np.array(
-        [d.mean() / np.sqrt((1 / 8 + 4 / 28) * d.var(ddof=1)) for d in differences]
-    )
+    t = np.array([d.mean() / np.sqrt((1 / 8 + 4 / 28) * d.var(ddof=1)) for d in differences])
     p = 2 * stats.t.sf(np.abs(t), 7)
     return {"t": t, "p": p, "adjusted": multipletests(p, method="holm")[1]}
 
@@ -260,10 +246,7 @@ def models() -> Json:
     x, y = data_set("mtcars")
     each = {"linear": LinearRegression(), "ridge": Ridge(10), "scaled_ridge": ridge(10)}
     return {
-        **{
-            name: validated(classifier(), name, stratified)
-            for name in ("wdbc", "wine", "iris")
-        },
+        **{name: validated(classifier(), name, stratified) for name in ("wdbc", "wine", "iris")},
         "mtcars": validated(ridge(10), "mtcars", folds),
         "weighted": validated(ridge(10), "mtcars", folds, np.arange(32) % 3 + 1.0),
         "baselines": baselines(),
@@ -279,12 +262,8 @@ def models() -> Json:
 def write(path: str, answers: Json) -> None:
     """One line for each top-level key, with numbers to 13 digits."""
     text = json.dumps(answers, default=lambda value: value.tolist())
-    rounded = json.loads(
-        text, parse_float=lambda number: float(f"{float(number):.13g}")
-    )
-    lines = [
-        f'"{key}":{json.dumps(v, separators=(",", ":"))}' for key, v in rounded.items()
-    ]
+    rounded = json.loads(text, parse_float=lambda number: float(f"{float(number):.13g}"))
+    lines = [f'"{key}":{json.dumps(v, separators=(",", ":"))}' for key, v in rounded.items()]
     Path(path).write_text("{\n" + ",\n".join(lines) + "\n}\n")
 
 
