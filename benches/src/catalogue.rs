@@ -52,6 +52,7 @@ pub fn workloads() -> Vec<Workload> {
     let numeric = |rows, columns| Shape::new(rows, columns, 0);
     let binary = |rows, columns| Shape::new(rows, columns, 2);
     let standard = |rows, columns| Shape { standard: true, ..binary(rows, columns) };
+    let table = |shape| Shape { form: Form::Table, ..shape };
     let wdbc = Shape { form: Form::Wdbc, ..binary(569, 30) };
     let (linear, logistic) = (numeric(300_000, 37), binary(120_000, 37));
     workloads! {
@@ -104,6 +105,12 @@ pub fn workloads() -> Vec<Workload> {
         "logit_cv/wide_pca": pca_logit_cv, Shape { folds: 5, ..binary(500, 20_000) }, 2.0, SAMPLED;
         "logit_cv/permutation_test": permutation_test, Shape { folds: 5, ..binary(2000, 12) }, 2.0, ITERATED;
         "logit_curve/shuffled": logit_curve_shuffled, binary(30_000, 37), 2.0, ITERATED;
+        "formula/lm": formula_lm, table(numeric(1_000_000, 50)), 2.0, EXACT;
+        "formula/lm_tiny": formula_lm, table(numeric(100, 2)), 2.0, EXACT;
+        "formula/lm_200_levels": formula_lm, Shape { groups: 200, ..table(numeric(100_000, 8)) }, 2.0, ITERATED;
+        "formula/logit": formula_logit, table(standard(120_000, 37)), 2.0, ITERATED;
+        "formula/logit_cv": formula_logit_cv, table(logistic), 2.0, ITERATED;
+        "formula/logit_cv_200_levels": formula_logit_cv, Shape { groups: 200, ..table(binary(40_000, 8)) }, 2.0, ITERATED;
         "pca_fit/broad": pca_fit, numeric(10_000, 2000), 2.0, ITERATED;
         "pca_fit/wide": pca_fit, numeric(500, 20_000), 2.0, ITERATED;
         "predict/one_row": predict_one, logistic, 2.0, ITERATED;

@@ -171,3 +171,24 @@ pub(crate) fn csv(inputs: &Inputs) -> Answer {
     let table = Table::read_csv(&inputs.file)?;
     Ok(table.numbers("y")?.iter().rev().take(5).copied().collect())
 }
+
+fn estimates(fit: &fitcheck::models::inference::Inference) -> Vec<f64> {
+    let terms = fit.coefficients();
+    terms.iter().filter(|term| term.term.starts_with('x')).map(|term| term.estimate).collect()
+}
+
+pub(crate) fn formula_lm(inputs: &Inputs) -> Answer {
+    let fit = lm("y ~ .", &inputs.table)?;
+    Ok(estimates(&fit))
+}
+
+pub(crate) fn formula_logit(inputs: &Inputs) -> Answer {
+    let fit = logit("y ~ .", &inputs.table)?;
+    Ok(estimates(&fit))
+}
+
+pub(crate) fn formula_logit_cv(inputs: &Inputs) -> Answer {
+    let formula = Formula::parse("y ~ .")?;
+    let pipeline = Pipeline::new(LogisticRegression::new()).scale(true).after(&formula);
+    Ok(cross_validate(&pipeline, &inputs.table, &formula, inputs.folds(), Accuracy)?.scores.clone())
+}

@@ -17,6 +17,8 @@ class Inputs:
         self.folder = folder
         self.task: str = about["task"]
         self.file: str = about["file"]
+        self.ours: Array = self.read("answer")
+        self.allowance: float = about["tolerance"] * np.abs(self.ours).max()
         self.y: Array = self.read("y").astype(int if about["has_classes"] else float)
         self.weights: Array | None = self.read("weights") if about["weighted"] else None
         self.groups: Array = self.read("groups").astype(int)
@@ -28,6 +30,9 @@ class Inputs:
 
     def read(self, name: str) -> Array:
         return np.fromfile(self.folder / f"{name}.f64", dtype="<f8")
+
+    def agrees(self, answer: list[float]) -> bool:
+        return bool(np.abs(self.ours - answer).max() <= self.allowance)
 
     @cached_property
     def folds(self) -> list[tuple[Array, Array]]:

@@ -4,6 +4,7 @@
 """
 
 import json
+import signal
 import sys
 import time
 import warnings
@@ -18,32 +19,44 @@ MOST_RUNS = 7
 PATIENCE_SECONDS = 1.5
 
 
-def measure(name: str, run: Run, best_so_far: float) -> tuple[float, dict[str, object]]:
-    """The best of up to seven runs; a configuration far behind the leader gets one."""
+class Outrun(BaseException):
+    """A configuration has taken so long that it cannot be the fastest."""
+
+
+def give_up(*_: object) -> None:
+    raise Outrun
+
+
+def measure(run: Run, limit: float) -> tuple[float, list[float]]:
+    """The best of up to seven runs, and the answer."""
     times: list[float] = []
-    while len(times) < MOST_RUNS:
+    while len(times) < 2 or (len(times) < MOST_RUNS and sum(times) < PATIENCE_SECONDS):
+        signal.setitimer(signal.ITIMER_REAL, limit)
         start = time.perf_counter()
-        answer = run()
+        try:
+            answer = run()
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
         times.append(time.perf_counter() - start)
-        is_hopeless = times[-1] > max(3 * best_so_far, 0.5)
-        if is_hopeless or (len(times) > 1 and sum(times) > PATIENCE_SECONDS):
-            break
-    numbers = np.asarray(answer, dtype=float).ravel().tolist()
-    return min(times), {"peer": name, "seconds": min(times), "answer": numbers}
+    return min(times), np.asarray(answer, dtype=float).ravel().tolist()
 
 
 def main() -> None:
     warnings.simplefilter("ignore")
+    signal.signal(signal.SIGALRM, give_up)
     inputs = Inputs(Path(sys.argv[1]))
-    configurations = dict(TASKS[inputs.task](inputs))
-    if any("2 jobs" in name for name in configurations):
-        Parallel(n_jobs=2)(delayed(warm_up)() for _ in range(4))
-    best = float("inf")
+    best = 60.0
     results = []
-    for name, run in configurations.items():
-        seconds, result = measure(name, run, best)
-        best = min(best, seconds)
-        results.append(result)
+    for name, run in TASKS[inputs.task](inputs):
+        if "2 jobs" in name:
+            Parallel(n_jobs=2)(delayed(warm_up)() for _ in range(4))
+        try:
+            seconds, answer = measure(run, 1.3 * best + 0.3)
+        except Outrun:
+            continue
+        if inputs.agrees(answer):
+            best = min(best, seconds)
+        results.append({"peer": name, "seconds": seconds, "answer": answer})
     json.dump(results, sys.stdout)
 
 

@@ -10,12 +10,12 @@ from typing import Any
 import numpy as np
 import polars as pl
 from inputs import Array, Inputs
-from scipy import stats
+from scipy import sparse, stats
 from sklearn import model_selection
 from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegressionCV, RidgeCV
 from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 Run = Callable[[], Any]
 Configurations = Iterator[tuple[str, Run]]
@@ -57,7 +57,7 @@ def logistic_models(data: Inputs, *steps: Any) -> Models:
         solvers = ["lbfgs", "newton-cg"]
         if label == "scikit-learn" and data.x.shape[1] <= 2000:
             solvers.insert(0, "newton-cholesky")
-        if label == "scikit-learn" and len(data.y) <= 2000:
+        if label == "scikit-learn" and len(data.y) <= 2000 and data.y.max() == 1:
             solvers.append("liblinear")
         for solver in solvers:
             estimator = model(solver=solver, max_iter=1000)
@@ -193,6 +193,47 @@ def permutation_test(data: Inputs) -> Configurations:
         return [test[0], test[2]]
 
     return with_jobs(logistic_models(data, StandardScaler()), run)
+
+
+def designs(data: Inputs) -> Iterator[tuple[str, Run]]:
+    """Ways to code the factor, if there is one. Numeric columns are handed over as a matrix."""
+    if not data.groups.size:
+        yield "", lambda: data.x
+        return
+    levels = np.array([f"g{group:03}" for group in data.groups])[:, None]
+    dense = OneHotEncoder(drop="first", sparse_output=False)
+    yield " dense", lambda: np.hstack([data.x, dense.fit_transform(levels)])
+    thin = OneHotEncoder(drop="first")
+    yield " sparse", lambda: sparse.hstack([data.x, thin.fit_transform(levels)], format="csr")
+
+
+@task
+def formula_lm(data: Inputs) -> Configurations:
+    def run(model: Any, design: Run) -> Any:
+        return model.fit(design(), data.y).coef_[: data.x.shape[1]]
+
+    for form, design in designs(data):
+        yield from ((label + form, partial(run, model, design)) for label, model in linear_models())
+
+
+@task
+def formula_logit(data: Inputs) -> Configurations:
+    models = logistic_models(data)
+    return coefficients(data, ((label, model.set_params(C=np.inf)) for label, model in models))
+
+
+@task
+def formula_logit_cv(data: Inputs) -> Configurations:
+    folds = data.folds
+
+    def run(design: Run, model: Any, jobs: int) -> Any:
+        return model_selection.cross_val_score(model, design(), data.y, cv=folds, n_jobs=jobs)
+
+    for form, design in designs(data):
+        models = logistic_models(data, StandardScaler(with_mean=form != " sparse"))
+        yield from with_jobs(
+            ((label + form, model) for label, model in models), partial(run, design)
+        )
 
 
 @task

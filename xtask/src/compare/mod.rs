@@ -56,7 +56,7 @@ pub(crate) fn run(options: &Options) -> Result<()> {
 fn compare(workload: &Workload, reuse: bool) -> Result<f64> {
     let inputs = Inputs::new(workload.shape)?;
     let (seconds, answer) = time(workload, &inputs)?;
-    let mut timings = peers::time(workload, &inputs, reuse)?;
+    let mut timings = peers::time(workload, &inputs, &answer, reuse)?;
     timings.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
     let gap = |timing: &peers::Timing| difference(&answer, &timing.answer);
     let gaps: Vec<_> = timings.iter().map(|timing| (&timing.peer, gap(timing))).collect();

@@ -24,7 +24,7 @@ pub(super) fn folder() -> PathBuf {
 }
 
 fn python() -> PathBuf {
-    folder().join(if cfg!(windows) { "venv/Scripts/python" } else { "venv/bin/python" })
+    folder().join("venv/bin/python")
 }
 
 fn output_of(command: &mut Command) -> Result<Vec<u8>> {
@@ -46,12 +46,18 @@ pub(super) fn install() -> Result<()> {
     Ok(())
 }
 
-/// Times every configuration, or with `reuse` recalls the last times if there are any.
-pub(super) fn time(workload: &Workload, inputs: &Inputs, reuse: bool) -> Result<Vec<Timing>> {
+/// Times every configuration that is not outrun by one that agrees with `ours`,
+/// or with `reuse` recalls the last times if there are any.
+pub(super) fn time(
+    workload: &Workload,
+    inputs: &Inputs,
+    ours: &[f64],
+    reuse: bool,
+) -> Result<Vec<Timing>> {
     let record = folder().join(workload.name.replace('/', "-")).with_extension("json");
     if !(reuse && record.exists()) {
         let data = folder().join("data");
-        export(workload, inputs, &data)?;
+        export(workload, inputs, ours, &data)?;
         let mut script = Command::new(python());
         script.arg(root().join("xtask/peers/run.py")).arg(&data).env("PYTHONWARNINGS", "ignore");
         fs::write(&record, output_of(&mut script)?)?;
@@ -60,10 +66,11 @@ pub(super) fn time(workload: &Workload, inputs: &Inputs, reuse: bool) -> Result<
     Ok(serde_json::from_slice(&fs::read(record)?)?)
 }
 
-fn export(workload: &Workload, inputs: &Inputs, folder: &Path) -> Result<()> {
+fn export(workload: &Workload, inputs: &Inputs, ours: &[f64], folder: &Path) -> Result<()> {
     fs::create_dir_all(folder)?;
     let about = serde_json::json!({
         "task": workload.task,
+        "tolerance": workload.tolerance,
         "file": inputs.file,
         "layout": format!("{:?}", workload.shape.layout),
         "has_classes": inputs.has_classes(),
@@ -75,6 +82,7 @@ fn export(workload: &Workload, inputs: &Inputs, folder: &Path) -> Result<()> {
             file.write_all(&values.flat_map(f64::to_le_bytes).collect::<Vec<_>>())
         })
     };
+    write("answer", &mut ours.iter().copied())?;
     write("x", &mut inputs.x().iter().copied())?;
     write("y", &mut inputs.y.iter().copied())?;
     write("weights", &mut inputs.weights.iter().flatten().copied())?;
