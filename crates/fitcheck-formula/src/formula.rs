@@ -66,6 +66,21 @@ impl Formula {
         names
     }
 
+    /// The columns that either side names, or `None` if a `.` stands for more.
+    ///
+    /// ```
+    /// use fitcheck_formula::Formula;
+    ///
+    /// assert_eq!(Formula::parse("log(y) ~ x * g")?.named_columns(), Some(vec!["y", "x", "g"]));
+    /// assert_eq!(Formula::parse("y ~ . - id")?.named_columns(), None);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
+    pub fn named_columns(&self) -> Option<Vec<&str>> {
+        let mut names = self.response_columns();
+        self.syntax.predictors.collect_names(&mut names);
+        (!self.syntax.has_dot).then_some(names)
+    }
+
     /// Learns the schema for a model that heeds the formula's intercept and offset itself.
     ///
     /// As in R, `scale`, `poly` and `ns` learn from every row of `view` that has their argument,

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::input::{BLOCK_BYTES, Head, Input, ROW_BYTES, line_ends};
 use super::plan::Plan;
-use super::rows::{Block, Part};
+use super::rows::{Block, Excused, Part};
 use crate::column::{Levels, room_for};
 use crate::table::Lines;
 
@@ -20,7 +20,7 @@ const RESERVED_CELLS: usize = 1 << 28;
 
 /// A column as gathered, before its type is final.
 pub(super) enum Gathered {
-    Numbers(Vec<f64>),
+    Numbers(Vec<f64>, Excused),
     Text(Vec<u32>, Levels),
 }
 
@@ -47,7 +47,7 @@ impl Body {
         let expected = ((1.05 * lines_per_byte * bytes as f64) as usize)
             .min(bytes.min(RESERVED_CELLS) / plan.columns.len());
         let empty = |is_numeric| match is_numeric {
-            true => Gathered::Numbers(room_for(expected)),
+            true => Gathered::Numbers(room_for(expected), None),
             false => Gathered::Text(Vec::new(), Levels::default()),
         };
         let mut body = Self {
@@ -143,7 +143,12 @@ impl Body {
 impl Gathered {
     fn extend(&mut self, part: &Part, rows: usize) {
         match (self, part) {
-            (Self::Numbers(all), Part::Numbers { values, .. }) => all.extend(&values[..rows]),
+            (Self::Numbers(all, first), Part::Numbers { values, excused, .. }) => {
+                if let Some((row, cell)) = excused.as_ref().filter(|(row, _)| *row < rows) {
+                    first.get_or_insert_with(|| (all.len() + row, cell.clone()));
+                }
+                all.extend(&values[..rows]);
+            }
             (Self::Text(codes, levels), Part::Text { text, ends }) => {
                 let mut start = 0;
                 let cells =

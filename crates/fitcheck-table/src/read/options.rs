@@ -38,6 +38,7 @@ pub struct CsvReader {
     pub(super) no_quotes: bool,
     pub(super) fill: bool,
     pub(super) keep_blank_rows: bool,
+    pub(super) strict_in: Option<Vec<String>>,
 }
 
 fn strings(items: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
@@ -119,6 +120,14 @@ impl CsvReader {
     /// Takes a row whose cells are all empty as missing values, instead of skipping it.
     pub fn keep_blank_rows(self) -> Self {
         Self { keep_blank_rows: true, ..self }
+    }
+
+    /// Refuses a bad cell only in these columns, for a caller that will use no others.
+    ///
+    /// Elsewhere a word among numbers, or a unit, gets a warning: the cell is then missing, or its
+    /// column text. A name that the file lacks is ignored.
+    pub fn strict_in(self, columns: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        Self { strict_in: Some(strings(columns)), ..self }
     }
 
     /// Reads the file at `path`.

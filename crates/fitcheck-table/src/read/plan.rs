@@ -4,14 +4,15 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use fitcheck_core::output::printable;
-use fitcheck_core::{Error, ErrorKind, Result, require};
+use fitcheck_core::{Error, ErrorKind, Result, Warning, require};
 use rustc_hash::FxHashMap;
 
 use super::cursor::{Dialect, NO_DELIMITER};
 use super::input::Head;
+use super::layout::warning;
 use super::number::{MARKERS, Markers, Notation, is_long_integer, is_marker, is_number};
 use super::sample::{Record, sample};
-use super::{CsvReader, Layout, header};
+use super::{CsvReader, Layout, header, quoted};
 use crate::ColumnType;
 use crate::table::unknown_column;
 
@@ -33,6 +34,8 @@ pub(super) struct ColumnPlan {
     pub(super) kind: Option<ColumnType>,
     /// Whether cells are parsed as they come. Other columns are gathered as text and typed after.
     pub(super) is_numeric: bool,
+    /// Whether a cell of the wrong type is an error, and not a warning.
+    pub(super) is_strict: bool,
     pub(super) markers: Arc<Markers>,
 }
 
@@ -40,6 +43,13 @@ impl ColumnPlan {
     /// Names this column and the `line` in `error`.
     pub(super) fn locate(&self, error: Error, line: usize) -> Error {
         error.at_line(line).in_column(printable(&self.name))
+    }
+
+    /// What is said of a `problem` on `line` in a column that is not strict.
+    pub(super) fn excuse(&self, problem: &str, line: usize) -> Warning {
+        let name = quoted(&self.name);
+        warning(format!("line {line}, in the unused column {name}: {problem}"))
+            .with_names(vec![self.name.clone()])
     }
 }
 
@@ -117,15 +127,26 @@ fn columns(names: Vec<String>, rows: &[Record], options: &CsvReader) -> Result<V
             positions.insert(name.clone(), position);
         }
         let markers = markers.clone();
-        columns.push(ColumnPlan { name, is_unnamed, kind: None, is_numeric: false, markers });
+        columns.push(ColumnPlan {
+            name,
+            is_unnamed,
+            kind: None,
+            is_numeric: false,
+            is_strict: options.strict_in.is_none(),
+            markers,
+        });
     }
     let find = |name: &str, columns: &[ColumnPlan]| {
         positions.get(name).copied().filter(|_| !name.is_empty()).ok_or_else(|| {
             unknown_column(name, &columns.iter().map(|column| &*column.name).collect::<Vec<_>>())
         })
     };
+    for &position in options.strict_in.iter().flatten().filter_map(|name| positions.get(name)) {
+        columns[position].is_strict = true;
+    }
     for (name, kind) in &options.types {
         let position = find(name, &columns)?;
+        columns[position].is_strict = true;
         columns[position].kind = Some(*kind);
     }
     for (name, words) in &options.missing_in {

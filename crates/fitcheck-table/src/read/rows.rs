@@ -7,10 +7,13 @@ use super::input::decode;
 use super::plan::{ColumnPlan, Plan};
 use crate::table::{Lines, counted};
 
+/// The row and text of the first cell that is no number, in a column that is not strict.
+pub(super) type Excused = Option<(usize, String)>;
+
 /// One column of one block.
 pub(super) enum Part {
     /// `are_plain` if the float parser can read them straight from the block.
-    Numbers { values: Vec<f64>, are_plain: bool },
+    Numbers { values: Vec<f64>, are_plain: bool, excused: Excused },
     /// The cells end to end, and the offset at which each ends.
     Text { text: String, ends: Vec<usize> },
 }
@@ -51,6 +54,7 @@ impl Block {
                 true => Part::Numbers {
                     values: Vec::new(),
                     are_plain: plan.notation.decimal == Some('.') && !column.markers.has_numbers(),
+                    excused: None,
                 },
                 false => Part::Text { text: String::new(), ends: Vec::new() },
             };
@@ -58,7 +62,10 @@ impl Block {
         }
         for part in &mut self.parts {
             match part {
-                Part::Numbers { values, .. } => values.clear(),
+                Part::Numbers { values, excused, .. } => {
+                    values.clear();
+                    *excused = None;
+                }
                 Part::Text { text, ends } => {
                     text.clear();
                     ends.clear();
@@ -100,7 +107,7 @@ fn parse_row(
     let mut stray = None;
     cursor.row_ended = false;
     for (position, part) in parts.iter_mut().enumerate() {
-        if let Part::Numbers { values, are_plain: true } = part
+        if let Part::Numbers { values, are_plain: true, .. } = part
             && !cursor.row_ended
             && let Ok((value, length)) = fast_float2::parse_partial(cursor.rest())
             && cursor.end_cell(length)
@@ -115,10 +122,16 @@ fn parse_row(
             true => return Err(column.locate(ragged(position, width), line).into()),
         };
         match part {
-            Part::Numbers { values, .. } => match column.markers.number(&cell, plan.notation) {
-                Some(value) => values.push(value),
-                None => stray = stray.or(Some((cell, column))),
-            },
+            Part::Numbers { values, excused, .. } => {
+                match column.markers.number(&cell, plan.notation) {
+                    Some(value) => values.push(value),
+                    None if column.is_strict => stray = stray.or(Some((cell, column))),
+                    None => {
+                        excused.get_or_insert_with(|| (values.len(), cell.into()));
+                        values.push(f64::NAN);
+                    }
+                }
+            }
             Part::Text { text, ends } => {
                 text.push_str(&cell);
                 ends.push(text.len());

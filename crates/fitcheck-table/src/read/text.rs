@@ -31,11 +31,31 @@ impl Draft<'_> {
     pub(super) fn finish(self) -> Result<(Cells, Option<Warning>)> {
         let (kind, doubt) = match self.column.kind {
             Some(kind) => (kind, None),
-            None => self.infer()?,
+            None if self.column.is_strict => self.infer()?,
+            None => return Ok(self.finish_leniently()),
         };
-        let (markers, notation) = (&self.column.markers, self.plan.notation);
         let name = self.column.name.clone();
-        let cells = match kind {
+        let cells = self.values(kind)?.unwrap_or_else(|| self.into_text());
+        let doubt = doubt.or_else(|| near_repeat(&cells));
+        let describe = |doubt| warning(format!("column {} {doubt}", quoted(&name)));
+        Ok((cells, doubt.map(|doubt| describe(doubt).with_names(vec![name.clone()]))))
+    }
+
+    /// Falls back to text, and has no doubts but the error that this avoids.
+    fn finish_leniently(self) -> (Cells, Option<Warning>) {
+        match self.infer().and_then(|(kind, _)| self.values(kind)) {
+            Ok(cells) => (cells.unwrap_or_else(|| self.into_text()), None),
+            Err(error) => {
+                let excuse = self.column.excuse(error.problem(), error.place().line.unwrap_or(0));
+                (self.into_text(), Some(excuse))
+            }
+        }
+    }
+
+    /// The cells as numbers or booleans; none if `kind` is text.
+    fn values(&self, kind: ColumnType) -> Result<Option<Cells>> {
+        let (markers, notation) = (&self.column.markers, self.plan.notation);
+        Ok(Some(match kind {
             ColumnType::Number => Cells::Numbers(
                 self.convert(|cell| markers.number(cell, notation))
                     .map_err(|code| self.refusal(code))?,
@@ -53,11 +73,8 @@ impl Draft<'_> {
                     self.locate(Error::new(ErrorKind::WrongType, problem, remedy), code)
                 })?)
             }
-            ColumnType::Text => self.into_text(),
-        };
-        let doubt = doubt.or_else(|| near_repeat(&cells));
-        let describe = |doubt| warning(format!("column {} {doubt}", quoted(&name)));
-        Ok((cells, doubt.map(|doubt| describe(doubt).with_names(vec![name.clone()]))))
+            ColumnType::Text => return Ok(None),
+        }))
     }
 
     fn infer(&self) -> Result<(ColumnType, Option<String>)> {

@@ -43,9 +43,15 @@ pub(super) fn table(
     layout.blank_rows = blank_rows;
     let finish = |(gathered, column): (Gathered, &ColumnPlan)| {
         let (cells, doubt) = match gathered {
-            Gathered::Numbers(mut numbers) => {
+            Gathered::Numbers(mut numbers, excused) => {
                 numbers.shrink_to_fit();
-                (Cells::Numbers(numbers), None)
+                let doubt = excused.map(|(row, cell)| {
+                    column.excuse(
+                        plan.notation.refusal(&cell, &column.name, false).problem(),
+                        lines.of(row),
+                    )
+                });
+                (Cells::Numbers(numbers), doubt)
             }
             Gathered::Text(codes, levels) => {
                 Draft { plan, column, lines: &lines, codes, levels: levels.into_vec() }.finish()?

@@ -75,3 +75,23 @@ fn bad_options_are_errors() {
         assert_eq!(reader.read_from(&b"x,y\n1,2\n"[..]).unwrap_err().kind(), kind, "{reader:?}");
     }
 }
+
+#[test]
+fn a_bad_cell_outside_the_strict_columns_is_a_warning() {
+    let rows = |count| (0..count).map(|row| format!("{row},{row}.5,${row}\n")).collect::<String>();
+    // Among the rows that decide the types, and in a later block.
+    for count in [20, 60_000] {
+        let text = format!("x,ratio,price\n{}7,#DIV/0!,$1\n", rows(count));
+        let table = read_with(CsvReader::new().strict_in(["x", "absent"]), &text);
+        assert_eq!(table.numbers("x").unwrap()[count], 7.0);
+        let said: Vec<_> = table.warnings().iter().map(|warning| &warning.message).collect();
+        let start = format!("line {}, in the unused column `ratio`: `#DIV/0!`", count + 2);
+        assert!(
+            said.len() == 2 && said[0].starts_with(&start) && said[1].contains("`$0`"),
+            "{said:?}"
+        );
+
+        let error = CsvReader::new().strict_in(["ratio"]).read_from(text.as_bytes()).unwrap_err();
+        assert_eq!(error.place().line, Some(count + 2));
+    }
+}
