@@ -34,7 +34,7 @@ pub trait Plot {
 
 impl Figure {
     /// Adds the first few of a result's warnings as notes.
-    pub(crate) fn disclosing(self, warnings: &[Warning]) -> Self {
+    pub fn disclosing(self, warnings: &[Warning]) -> Self {
         const SHOWN: usize = 3;
         let notes = warnings.iter().take(SHOWN).map(|warning| format!("Warning: {warning}"));
         let rest = (warnings.len() > SHOWN).then(|| "Print the result for more warnings".into());
