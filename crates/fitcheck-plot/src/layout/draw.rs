@@ -189,6 +189,8 @@ impl Panel<'_> {
                 None => pale.towards(dark, bin.count.ln() / fullest.ln()),
             };
             let radius = look.radius().max(0.72 * width * (bin.count / 4.0).sqrt().min(1.0));
+            // Outliers must not fade.
+            let opacity = if bin.count < 3.0 { 1.0 } else { opacity };
             scene.add(look.marker(bin.centre(), radius), Paint { color, opacity });
         }
     }

@@ -54,7 +54,8 @@ impl Look {
             Self {
                 color: style.color.or(next).unwrap_or(plain),
                 round: turn.unwrap_or(0) / palette.len(),
-                opacity: style.opacity,
+                // A faded mark would not match the colour bar.
+                opacity: style.opacity.or((!style.shades.is_empty()).then_some(1.0)),
                 size: style.size,
                 dashed: style.dashed,
                 reference: style.reference,
@@ -109,7 +110,14 @@ impl Look {
 
     /// Draws a path of at least two points.
     pub(super) fn stroke(&self, scene: &mut Scene, path: Vec<Point>, kind: Geometry, paint: Paint) {
-        let crowded = self.rows > if kind == Geometry::Line { 500 } else { 30 };
+        let crowded = self.rows
+            > if kind == Geometry::Line {
+                500
+            } else if kind == Geometry::Straights {
+                5
+            } else {
+                30
+            };
         let usual = if self.reference || crowded { 1.25 } else { 2.0 };
         // On intervals the size is the point's.
         let width = self.size.filter(|_| kind != Geometry::Segments || self.reference);

@@ -19,6 +19,7 @@ use self::{caption::Caption, chart::Chart, clip::Rect};
 pub(crate) use self::{
     clip::Point,
     histogram::count_in_bins,
+    scale::Extent,
     scene::{Align, Paint, Pen, Scene, Shape},
 };
 use crate::{Color, Figure};

@@ -5,9 +5,9 @@ const FAR: f64 = 1e9;
 
 /// The least and greatest of some values.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Extent {
-    pub(super) low: f64,
-    pub(super) high: f64,
+pub(crate) struct Extent {
+    pub(crate) low: f64,
+    pub(crate) high: f64,
     /// Whether all are whole numbers.
     pub(super) whole: bool,
 }
@@ -26,7 +26,7 @@ impl Extent {
         }
     }
 
-    pub(super) fn of<'a>(values: impl IntoIterator<Item = &'a f64>) -> Self {
+    pub(crate) fn of<'a>(values: impl IntoIterator<Item = &'a f64>) -> Self {
         let mut extent = Self::EMPTY;
         values.into_iter().for_each(|&value| extent.include(value, false));
         extent

@@ -6,6 +6,7 @@ use fitcheck_core::Result;
 use fitcheck_core::stats::{Autocorrelation, Band, Ecdf, Qq};
 
 use super::{Plot, brief};
+use crate::layout::Extent;
 use crate::{Color, Figure, Layer};
 
 /// One sample gets its simultaneous 95% band, with the points outside it in red. Two samples get
@@ -60,9 +61,23 @@ fn banded(qq: &Qq, y: &[f64], band: Option<Band>) -> Figure {
         Layer::points(rows.clone().map(|row| x[row]), rows.map(|row| y[row]))
     };
     let (held, strays) = (solid(points(true), Color::BLUE), solid(points(false), Color::RED));
+    let figure = match view(y, &lower, &upper) {
+        Some((bottom, top)) => figure.y_limits(bottom, top),
+        None => figure,
+    };
     let band = Layer::band(x, lower, upper).name(format!("{}% band", 100.0 * level));
     let figure = figure.with(band).with(held);
     if outside > 0 { figure.with(strays.name(format!("{outside} outside"))) } else { figure }
+}
+
+/// Limits for the y axis, if the tips of the band reach so far that they would flatten the points.
+fn view(y: &[f64], lower: &[f64], upper: &[f64]) -> Option<(f64, f64)> {
+    let body = y.len() / 10..y.len() - y.len() / 10;
+    let shown = Extent::of(y.iter().chain(&lower[body.clone()]).chain(&upper[body]));
+    let (band, slack) = (Extent::of(lower.iter().chain(upper)), 0.3 * (shown.high - shown.low));
+    let (bottom, top) = (shown.low - slack, shown.high + slack);
+    (band.low < bottom || band.high > top)
+        .then(|| (band.low.max(bottom).min(shown.low), band.high.min(top).max(shown.high)))
 }
 
 /// The steps, with a simultaneous 95% band.

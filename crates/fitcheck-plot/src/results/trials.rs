@@ -4,7 +4,7 @@ use fitcheck_core::optimize::{Trial, Trials};
 use fitcheck_core::require;
 
 use super::Plot;
-use crate::{Figure, Layer};
+use crate::{Color, Figure, Layer};
 
 const RINGED: usize = 10;
 
@@ -14,8 +14,9 @@ impl Plot for Trials {
     fn plot(&self) -> Figure {
         let best = self.best(RINGED);
         let name = format!("best {}", best.len());
-        let rings =
-            |y: Vec<f64>, axis| Layer::rings(along(best.iter().copied(), axis), y).name(&name);
+        let rings = |y: Vec<f64>, axis| {
+            Layer::rings(along(best.iter().copied(), axis), y).color(Color::RED).name(&name)
+        };
         let figure = match self.dimensions() {
             2 => {
                 let points = Layer::points(along(self.iter(), 0), along(self.iter(), 1));

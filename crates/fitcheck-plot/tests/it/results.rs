@@ -48,6 +48,16 @@ fn a_probability_plot_marks_the_points_outside_its_band() -> Result<()> {
 }
 
 #[test]
+fn a_wide_band_does_not_flatten_the_points() -> Result<()> {
+    let qq = probplot_against(Random::new(1).normals(100), Distribution::t(1.0)?)?;
+    assert!(qq.band()?.unwrap().upper[99] > 1000.0);
+    let picture = Picture::of(&qq.plot());
+    let heights = picture.drawn("circle").into_iter().map(|dot| dot.points[0].1);
+    assert!(heights.clone().fold(0.0, f64::max) - heights.fold(1e3, f64::min) > 50.0);
+    Ok(())
+}
+
+#[test]
 fn two_samples_get_their_fit_and_the_diagonal() -> Result<()> {
     let picture = Picture::of(&qqplot([1.0, 3.0, 5.0], [2.0, 3.0, 4.0])?.plot());
     let on = |color, intercept: f64, slope: f64| {
