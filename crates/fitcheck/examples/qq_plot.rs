@@ -26,6 +26,14 @@ pub(crate) fn main() -> Result<()> {
     let ecdfs = [("measured", ecdf(&raw)?), ("mean of 4", ecdf(&smooth)?)];
     save("qq_ecdf", ecdfs.plot().x_label("MiB/s"))?;
 
+    // Read at evenly spaced speeds, the same two functions lose their common heights.
+    let mut even = Figure::new().axis_labels("MiB/s", "Share at or below");
+    for (name, f) in &ecdfs {
+        let x = Array1::linspace(f.values()[0], f.values()[raw.len() - 1], raw.len());
+        even = even.with(Layer::line(&x, x.mapv(|x| f.at(x))).name(name));
+    }
+    save("qq_ecdf_even", even.title("Empirical distribution on an even grid"))?;
+
     // A slope under 1 says that smoothing has narrowed the distribution.
     let qq = qqplot(&raw, &smooth)?;
     let fit = qq.fit();

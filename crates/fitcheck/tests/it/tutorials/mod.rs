@@ -4,6 +4,7 @@
 #![allow(clippy::duplicate_mod)]
 
 mod cross_validation;
+mod model_basics;
 mod qq_plot;
 
 fn dataset(name: &str) -> String {
