@@ -15,6 +15,7 @@ use crate::{Color, Figure, Font};
 
 /// The most marks of a layer that cannot be thinned, such as bars or cells.
 const MOST_MARKS: usize = 250_000;
+const LEGEND_GAP: f64 = 4.0;
 
 /// A figure without panels, measured and ready to draw.
 pub(super) struct Chart<'a> {
@@ -65,7 +66,7 @@ impl<'a> Chart<'a> {
         let caption = Caption::new(figure, &notes, font, &bounds, title_size);
         let mut area = caption.inside(&bounds);
         let legend = Legend::new(&figure.layers, &looks, font, area.width(), area.height() / 6.0);
-        area.top += legend.height + 4.0;
+        area.top += legend.height + LEGEND_GAP;
 
         // Each axis is as long as the other's labels allow, so guess, then measure again.
         let ruler = |axis: usize, length: f64, depth: f64| {
@@ -104,7 +105,7 @@ impl<'a> Chart<'a> {
         }
         let scales = [self.scales[0].onto(left, right), self.scales[1].onto(bottom, top)];
         self.caption.draw(scene, &self.bounds);
-        self.legend.draw(scene, (self.bounds.left, self.caption.inside(&self.bounds).top));
+        self.legend.draw(scene, (self.bounds.left, top - LEGEND_GAP - self.legend.height));
         for (ruler, scale) in self.rulers.iter().zip(&scales) {
             ruler.draw(scene, scale, &area, &self.bounds, !self.heat_map);
         }
