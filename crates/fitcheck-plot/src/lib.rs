@@ -25,14 +25,16 @@ mod layout; // where it goes, as shapes in pixels
 mod render; // shapes to SVG or PNG
 mod results; // a figure for each result of the other crates
 
-#[allow(unused_imports, unreachable_pub)]
-pub use crate::diagnostics::*;
 pub use crate::{
+    diagnostics::{PlotFit, PlotLm, PlotLogit},
     figure::{Color, Figure, Font, Layer, Number},
     results::{Plot, PlotDetrended, PlotScores, TrialLines},
 };
 
 /// The names that most programs need.
 pub mod prelude {
-    pub use crate::{Color, Figure, Layer, Plot, PlotDetrended, PlotScores, TrialLines};
+    pub use crate::{
+        Color, Figure, Layer, Plot, PlotDetrended, PlotFit, PlotLm, PlotLogit, PlotScores,
+        TrialLines,
+    };
 }

@@ -193,6 +193,11 @@ impl Coefficients {
         self.level
     }
 
+    /// Whether these are ratios, as [`exponentiated`](Self::exponentiated) makes them.
+    pub fn is_exponentiated(&self) -> bool {
+        self.is_exponentiated
+    }
+
     /// The estimates and intervals as factors, such as odds ratios. The rest stays on the log scale.
     pub fn exponentiated(self) -> Self {
         Self { is_exponentiated: true, ..self }.bounded()
