@@ -24,3 +24,6 @@ mod check {}
 
 #[doc = include_str!("../../docs/models.md")]
 mod models {}
+
+#[doc = include_str!("../../docs/saved-models.md")]
+mod saved_models {}

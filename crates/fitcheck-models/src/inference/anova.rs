@@ -47,6 +47,15 @@ impl Lm {
     /// ```text
     /// F = (sum of squares / df) / σ²
     /// ```
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_table::Table;
+    /// let table = Table::new().with_column("x", 1..=6)?.with_column("y", [2, 3, 7, 6, 11, 12])?;
+    /// let f = lm("y ~ x", &table)?.anova().terms[0].statistic;
+    /// assert!((f - 45.4176).abs() < 1e-4);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn anova(&self) -> Anova {
         let squares = |term: &Term| self.squares[term.columns.clone()].iter().sum();
         self.analysis(self.schema().terms().iter().map(squares).collect())
@@ -69,6 +78,15 @@ impl Inference {
     ///
     /// It is an error unless both use the same rows, response and weights, and the larger can
     /// reproduce the smaller.
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_table::Table;
+    /// let table = Table::new().with_column("x", 1..=6)?.with_column("y", [2, 3, 7, 6, 11, 12])?;
+    /// let f = lm("y ~ x + I(x^2)", &table)?.nested_test(&lm("y ~ x", &table)?)?.statistic;
+    /// assert!((f - 0.0877).abs() < 1e-4);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn nested_test(&self, other: &Self) -> Result<TestResult> {
         let (small, large) =
             if self.rank() <= other.rank() { (self, other) } else { (other, self) };

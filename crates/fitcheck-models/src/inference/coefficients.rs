@@ -84,6 +84,15 @@ impl Inference {
     }
 
     /// The coefficients, with standard errors that do not assume the model's variances.
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_table::Table;
+    /// let table = Table::new().with_column("x", 1..=6)?.with_column("y", [2, 3, 7, 6, 11, 12])?;
+    /// let error = lm("y ~ x", &table)?.robust(Robust::Hc3)?.term("x")?.std_error;
+    /// assert!((error - 0.2064).abs() < 1e-4);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn robust(&self, robust: Robust) -> Result<Coefficients> {
         let loadings = self.loadings();
         let variances = (loadings.dot(&self.meat(robust)?) * &loadings).sum_axis(Axis(1));

@@ -37,6 +37,15 @@ impl Inference {
     ///
     /// `C` is the covariance of the slopes, and `₁₁` takes the term's rows and columns.
     /// Reference: Fox and Monette (1992), *JASA* 87(417), 178-183.
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_table::Table;
+    /// let table = Table::new().with_column("x", 1..=6)?.with_column("y", [2, 3, 7, 6, 11, 12])?;
+    /// let vif = lm("y ~ x + I(x^2)", &table)?.vif()[0].vif;
+    /// assert!((vif - 23.9688).abs() < 1e-4);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn vif(&self) -> Inflations {
         let whitener = &self.uncertainty().basis.whitener;
         let kept: Vec<_> = (0..whitener.nrows()).filter(|&j| whitener[[j, j]] != 0.0).collect();

@@ -170,6 +170,15 @@ impl Inference {
     /// ```
     ///
     /// Reference: Cook (1977), *Technometrics* 19(1), 15-18.
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_table::Table;
+    /// let table = Table::new().with_column("x", 1..=6)?.with_column("y", [2, 3, 7, 6, 11, 12])?;
+    /// let distance = lm("y ~ x", &table)?.cooks_distance()[3];
+    /// assert!((distance - 0.2832).abs() < 1e-4);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn cooks_distance(&self) -> Vec<f64> {
         let (residuals, leverage) = (self.standardise(self.pearson_residuals()), self.leverage());
         let rank = self.rank() as f64;

@@ -160,6 +160,15 @@ impl Lm {
     /// ```text
     /// t = r √((df - 1) / (df - r²)),   r = the standardised residual
     /// ```
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_table::Table;
+    /// let table = Table::new().with_column("x", 1..=6)?.with_column("y", [2, 3, 7, 6, 11, 12])?;
+    /// let t = lm("y ~ x", &table)?.studentised_residuals()[3];
+    /// assert!((t + 2.3144).abs() < 1e-4);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn studentised_residuals(&self) -> Vec<f64> {
         let df = if self.df_residual() > 1 { self.df_residual() as f64 } else { f64::NAN };
         let studentise = |r: f64| r * ((df - 1.0) / (df - r * r).max(0.0)).sqrt();

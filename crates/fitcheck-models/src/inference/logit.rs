@@ -103,6 +103,15 @@ impl Logit {
     }
 
     /// The factor on the odds for each unit of each column, with 95% intervals.
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_table::Table;
+    /// let table = Table::new().with_column("x", 1..=8)?.with_column("y", [0, 0, 1, 0, 1, 0, 1, 1])?;
+    /// let ratio = logit("y ~ x", &table)?.odds_ratios().term("x")?.estimate;
+    /// assert!((ratio - 1.8114).abs() < 1e-4);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn odds_ratios(&self) -> Coefficients {
         self.coefficients().exponentiated()
     }

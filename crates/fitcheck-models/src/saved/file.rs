@@ -98,6 +98,7 @@ impl SavedModel {
         let json = json.as_ref();
         // Some editors add a byte-order mark.
         let json = json.strip_prefix("\u{feff}".as_bytes()).unwrap_or(json);
+        let is_object = json.trim_ascii_start().starts_with(b"{");
         match serde_json::from_slice::<Header>(json) {
             Ok(header) if header.format == FORMAT && header.version == VERSION => {
                 serde_json::from_slice::<File>(json).map_err(|cause| damaged(&cause))?.into_model()
@@ -108,12 +109,13 @@ impl SavedModel {
                 );
                 Err(Error::new(ErrorKind::LimitExceeded, problem, "upgrade fitcheck"))
             }
-            Err(cause) if cause.is_eof() => {
+            // serde_json takes a number that is cut short for a malformed one.
+            Err(cause)
+                if cause.is_eof() || (is_object && !json.trim_ascii_end().ends_with(b"}")) =>
+            {
                 Err(Error::new(ErrorKind::Syntax, "the saved model is cut short", RESTORE))
             }
-            Err(cause) if cause.is_syntax() && json.trim_ascii_start().starts_with(b"{") => {
-                Err(damaged(&cause))
-            }
+            Err(cause) if cause.is_syntax() && is_object => Err(damaged(&cause)),
             _ => {
                 let remedy = "give a file that fitcheck saved";
                 Err(Error::new(ErrorKind::Syntax, "this is not a saved fitcheck model", remedy))

@@ -19,6 +19,15 @@ impl Lm {
     /// This is Koenker's form, which does not assume normal errors. After a weighted fit it tests
     /// for changes that the weights leave.
     /// Reference: Koenker (1981), *Journal of Econometrics* 17(1), 107-112.
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_table::Table;
+    /// let table = Table::new().with_column("x", 1..=6)?.with_column("y", [2, 3, 7, 6, 11, 12])?;
+    /// let p = lm("y ~ x", &table)?.breusch_pagan()?.p_value;
+    /// assert!((p - 0.7562).abs() < 1e-4);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn breusch_pagan(&self) -> Result<TestResult> {
         const NAME: &str = "Breusch-Pagan";
         self.require_residuals(NAME, 2)?;
@@ -46,6 +55,15 @@ impl Inference {
     /// For `lm` it is Ramsey's F test, as `lmtest::resettest`; for `logit`, Rao's score test of the
     /// same two terms. An offset is left out of the powers.
     /// Reference: Ramsey (1969), *Journal of the Royal Statistical Society B* 31(2), 350-371.
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_table::Table;
+    /// let table = Table::new().with_column("x", 1..=6)?.with_column("y", [2, 3, 7, 6, 11, 12])?;
+    /// let p = lm("y ~ x", &table)?.reset()?.p_value;
+    /// assert!((p - 0.9683).abs() < 1e-4);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn reset(&self) -> Result<TestResult> {
         const NAME: &str = "RESET";
         self.require_residuals(NAME, 3)?;

@@ -30,6 +30,15 @@ impl Logit {
     ///
     /// They are undefined where a row stands for several cases, as in a weighted fit.
     /// Reference: Dunn and Smyth (1996), *J. Comput. Graph. Stat.* 5(3), 236-244.
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_table::Table;
+    /// let table = Table::new().with_column("x", 1..=8)?.with_column("y", [0, 0, 1, 0, 1, 0, 1, 1])?;
+    /// let residuals = logit("y ~ 1", &table)?.quantile_residuals(0)?;
+    /// assert!(residuals[0] < 0.0 && residuals[2] > 0.0);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn quantile_residuals(&self, seed: u64) -> Result<Vec<f64>> {
         if self.weights().is_some_and(|weights| weights.iter().any(|&weight| weight != 1.0)) {
             let problem = "quantile residuals need one case a row, but the fit is weighted";
@@ -48,6 +57,15 @@ impl Logit {
     ///
     /// About 95% lie within two standard errors of 0 if the model is right.
     /// Reference: Gelman and Hill (2007), *Data Analysis Using Regression*, 5.6.
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_table::Table;
+    /// let table = Table::new().with_column("x", 1..=8)?.with_column("y", [0, 0, 1, 0, 1, 0, 1, 1])?;
+    /// let bins = logit("y ~ 1", &table)?.binned_residuals();
+    /// assert!((bins[0].std_error - 0.5 / 8f64.sqrt()).abs() < 1e-12);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn binned_residuals(&self) -> Vec<ResidualBin> {
         self.bins(self.fitted(), self.n().isqrt().min(100))
     }

@@ -35,6 +35,15 @@ impl Lm {
     ///
     /// The p-value is exact below 100 rows. The residuals of a weighted fit are times `√w`.
     /// Reference: Durbin and Watson (1971), *Biometrika* 58(1), 1-19.
+    ///
+    /// ```
+    /// # use fitcheck_models::prelude::*;
+    /// # use fitcheck_table::Table;
+    /// let table = Table::new().with_column("x", 1..=6)?.with_column("y", [2, 3, 7, 6, 11, 12])?;
+    /// let p = lm("y ~ x", &table)?.durbin_watson()?.p_value;
+    /// assert!((p - 0.9869).abs() < 1e-4);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
     pub fn durbin_watson(&self) -> Result<TestResult> {
         self.durbin_watson_against(Alternative::Positive)
     }
