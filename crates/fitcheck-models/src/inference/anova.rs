@@ -1,6 +1,7 @@
 //! Sequential analysis of variance or deviance, and the test of nested models.
 
 use std::fmt;
+use std::ops::Deref;
 
 use fitcheck_core::output::{TextTable, p_value, significant};
 use fitcheck_core::stats::{Distribution, TestResult};
@@ -87,7 +88,8 @@ impl Inference {
     /// assert!((f - 0.0877).abs() < 1e-4);
     /// # Ok::<(), fitcheck_core::Error>(())
     /// ```
-    pub fn nested_test(&self, other: &Self) -> Result<TestResult> {
+    pub fn nested_test(&self, other: &impl Deref<Target = Self>) -> Result<TestResult> {
+        let other = &**other;
         let (small, large) =
             if self.rank() <= other.rank() { (self, other) } else { (other, self) };
         let refuse = |problem, remedy| Err(Error::new(ErrorKind::InvalidValue, problem, remedy));
