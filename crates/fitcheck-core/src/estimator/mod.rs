@@ -15,7 +15,7 @@ pub(crate) use self::feed::group;
 pub use self::{
     feed::{Fed, Feeder},
     fitted::{Classification, Classifier, EitherTask, Fitted, Kind, Labelled, Regression},
-    model::{Estimator, Job, Model, Sink, refit_each},
+    model::{Estimator, Job, Model, Sink},
     step::{Learns, Transform, Transformer},
     then::{Then, ThenFit},
 };

@@ -62,7 +62,9 @@ pub trait Estimator: Sync + Sized {
     /// [`BATCH`](crate::BATCH) at a time, and clone one [`Rows`](crate::Rows) for jobs that
     /// train on the same rows.
     fn fit_many(jobs: Vec<Job<'_, Self, Self::Input>>, done: &Sink<'_, Self::Model>) {
-        refit_each(jobs, done);
+        jobs.into_par_iter().with_max_len(1).enumerate().for_each(|(index, job)| {
+            done(index, job.view.check_cancelled().and_then(|()| job.settings.fit_view(&job.view)));
+        });
     }
 
     /// Each row's prediction by the fit to all the others, if there is an exact shortcut.
@@ -90,13 +92,6 @@ pub trait Estimator: Sync + Sized {
     fn formula_response(&self) -> Option<String> {
         None
     }
-}
-
-/// Fits each job on its own, in parallel: what [`Estimator::fit_many`] does by default.
-pub fn refit_each<E: Estimator>(jobs: Vec<Job<'_, E, E::Input>>, done: &Sink<'_, E::Model>) {
-    jobs.into_par_iter().with_max_len(1).enumerate().for_each(|(index, job)| {
-        done(index, job.view.check_cancelled().and_then(|()| job.settings.fit_view(&job.view)));
-    });
 }
 
 fn fit_dataset<E: Estimator, L>(

@@ -4,8 +4,6 @@
 
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
-use super::{LANES, Panel, vectorized};
-
 /// The unevaluated sum of a number and its rounding error.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Double {
@@ -24,7 +22,7 @@ impl Double {
 
     /// The product, with a low part that may overlap the high one.
     #[inline(always)]
-    fn loose_product(self, other: Self) -> Self {
+    pub(super) fn loose_product(self, other: Self) -> Self {
         let high = self.high * other.high;
         let error = self.high.mul_add(other.high, -high);
         Self { high, low: self.low.mul_add(other.high, self.high.mul_add(other.low, error)) }
@@ -93,38 +91,4 @@ impl Div for Double {
         let first = self.high / other.high;
         Self::sum(first, (self - other * first.into()).high / other.high)
     }
-}
-
-/// Adds the upper triangle of `xᵀ W x` to the square `gram`, where `x` is `high + low`.
-pub(crate) fn add_double_gram(gram: &mut [Double], high: &Panel, low: &Panel, weights: &[f64]) {
-    let size = high.columns();
-    let mut weighted = vec![Double::default(); weights.len()];
-    vectorized(
-        #[inline(always)]
-        || {
-            for (i, gram) in gram.chunks_exact_mut(size).enumerate() {
-                let rows = high.rows().zip(low.rows());
-                for ((value, &weight), (high, low)) in
-                    weighted.iter_mut().zip(weights).zip(rows.clone())
-                {
-                    *value = Double { high: high[i], low: low[i] } * weight.into();
-                }
-                for (chunk, gram) in gram.chunks_mut(LANES).enumerate().skip(i / LANES) {
-                    let (mut highs, mut lows) = ([0.0; LANES], [0.0; LANES]);
-                    for (a, (high, low)) in weighted.iter().zip(rows.clone()) {
-                        let high = high.as_chunks::<LANES>().0[chunk];
-                        let low = low.as_chunks::<LANES>().0[chunk];
-                        for lane in 0..LANES {
-                            let term = a.loose_product(Double { high: high[lane], low: low[lane] });
-                            let sum = Double { high: highs[lane], low: lows[lane] }.loose_sum(term);
-                            (highs[lane], lows[lane]) = (sum.high, sum.low);
-                        }
-                    }
-                    for (lane, entry) in gram.iter_mut().enumerate() {
-                        *entry = *entry + Double::sum(highs[lane], lows[lane]);
-                    }
-                }
-            }
-        },
-    );
 }

@@ -3,6 +3,7 @@
 //! Invariant: `unsafe` appears in this module and nowhere else.
 
 mod double;
+mod double_panel;
 mod exponential;
 mod pages;
 mod panel;
@@ -10,7 +11,8 @@ mod product;
 mod reader;
 
 pub(crate) use self::{
-    double::{Double, add_double_gram},
+    double::Double,
+    double_panel::DoublePanel,
     exponential::{log_loss, softmax},
     pages::prefer_huge_pages,
     panel::Panel,
@@ -32,6 +34,11 @@ pub(crate) fn vectorized<T>(work: impl FnOnce() -> T) -> T {
 /// How many rows of this many `columns` are worth a task of their own.
 pub(crate) fn task_rows(columns: usize) -> usize {
     ((1 << 18) / columns.max(1)).clamp(512, 16384)
+}
+
+/// The same for a task that yields a square of `columns`, which must be small beside its work.
+pub(crate) fn square_task_rows(columns: usize) -> usize {
+    task_rows(columns).max(2 * columns)
 }
 
 /// Computes `leaf` on parts of `range` in parallel and merges the results.
@@ -59,7 +66,7 @@ pub(crate) fn blocks(range: Range<usize>, size: usize) -> impl Iterator<Item = R
     range.clone().step_by(size).map(move |start| start..range.end.min(start + size))
 }
 
-/// The dot product, summed in an order that no instruction set changes.
+/// The dot product.
 #[inline(always)]
 pub(crate) fn dot(a: &[f64], b: &[f64]) -> f64 {
     let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());

@@ -1,6 +1,6 @@
 //! A small row-major matrix laid out for vector instructions.
 
-use super::{LANES, add_scaled, vectorized};
+use super::{LANES, add_scaled, prefer_huge_pages, vectorized};
 
 /// Rows padded with zeros to a multiple of [`LANES`], starting on a cache line.
 ///
@@ -16,7 +16,8 @@ pub(crate) struct Panel {
 impl Panel {
     pub(crate) fn zeros(rows: usize, columns: usize) -> Self {
         let stride = if columns == 1 { 1 } else { columns.max(1).next_multiple_of(LANES) };
-        let storage = vec![0.0; rows * stride + 2 * LANES];
+        let mut storage = vec![0.0; rows * stride + 2 * LANES];
+        prefer_huge_pages(&mut storage);
         let start = storage.as_ptr().addr().wrapping_neg() / size_of::<f64>() % LANES;
         Self { storage, start, rows, columns, stride }
     }
@@ -84,10 +85,17 @@ impl Panel {
         self.values_mut().chunks_exact_mut(stride)
     }
 
-    /// The entry of a symmetric matrix of which only the upper triangle was computed.
-    #[inline]
-    pub(crate) fn symmetric(&self, i: usize, j: usize) -> f64 {
-        self.values()[i.min(j) * self.stride + i.max(j)]
+    /// Copies the upper triangle of the leading square to the lower one.
+    pub(crate) fn mirror(&mut self) {
+        let (size, stride, values) = (self.rows, self.stride, self.values_mut());
+        // A strip of rows at a time, so that each cache line of a column is fetched once.
+        for strip in (0..size).step_by(LANES) {
+            let end = size.min(strip + LANES);
+            for j in 0..end {
+                (strip.max(j + 1)..end)
+                    .for_each(|i| values[i * stride + j] = values[j * stride + i]);
+            }
+        }
     }
 
     pub(crate) fn plus(mut self, other: Self) -> Self {

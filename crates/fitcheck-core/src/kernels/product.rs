@@ -7,7 +7,7 @@ use faer::linalg::matmul::triangular::{BlockStructure, matmul};
 use faer::{Accum, MatMut, MatRef, Par};
 use pulp::{Simd, WithSimd};
 
-use super::{Panel, dot, vectorized};
+use super::{LANES, Panel};
 
 /// Which entries of a product are wanted. Others may be written too.
 #[derive(Clone, Copy, PartialEq)]
@@ -42,15 +42,7 @@ pub(crate) fn add_wide_product(
 pub(crate) fn project(scores: &mut Panel, block: &Panel, coefficients: &Panel) {
     scores.set_rows(block.row_count());
     if coefficients.columns() == 1 {
-        let coefficients = coefficients.padded_column();
-        return vectorized(
-            #[inline(always)]
-            || {
-                for (score, row) in scores.values_mut().iter_mut().zip(block.rows()) {
-                    *score = dot(&row[..coefficients.len()], coefficients);
-                }
-            },
-        );
+        return pulp::Arch::new().dispatch(Dots { scores, block, coefficients });
     }
     scores.values_mut().fill(0.0);
     let left = as_faer(block, block.row_count(), coefficients.row_count());
@@ -70,6 +62,34 @@ fn multiply(sum: &mut Panel, a: MatRef<'_, f64>, b: &Panel, part: Part) {
         return add_wide_product(sum, a, as_faer(b, b.row_count(), columns).transpose(), part);
     }
     pulp::Arch::new().dispatch(Tiles { sum, a, b, part });
+}
+
+/// The product with one column, summed in an order that no instruction set changes.
+struct Dots<'a> {
+    scores: &'a mut Panel,
+    block: &'a Panel,
+    coefficients: &'a Panel,
+}
+
+impl WithSimd for Dots<'_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn with_simd<S: Simd>(self, simd: S) {
+        let coefficients = self.coefficients.padded_column().as_chunks::<LANES>().0;
+        let (scores, stride) = (self.scores.values_mut(), self.block.stride());
+        for (score, row) in scores.iter_mut().zip(self.block.values().chunks_exact(stride)) {
+            let mut sums = [0.0; LANES];
+            for (values, coefficients) in row.as_chunks::<LANES>().0.iter().zip(coefficients) {
+                let terms = S::as_simd_f64s(values).0.iter().zip(S::as_simd_f64s(coefficients).0);
+                for (sum, (&a, &b)) in S::as_mut_simd_f64s(&mut sums).0.iter_mut().zip(terms) {
+                    *sum = simd.add_f64s(*sum, simd.mul_f64s(a, b));
+                }
+            }
+            let [a, b, c, d, e, f, g, h] = sums;
+            *score = ((a + e) + (c + g)) + ((b + f) + (d + h));
+        }
+    }
 }
 
 struct Tiles<'a> {

@@ -63,6 +63,17 @@ impl Affine {
         }
     }
 
+    /// The image of a point.
+    pub(crate) fn of(&self, point: &[f64]) -> Array1<f64> {
+        self.of_centred(&(&ndarray::aview1(point) - &self.centre))
+    }
+
+    /// The factors of a map that does not project, and the point that it takes to 0.
+    pub(crate) fn factors_and_zero(&self) -> (&Array1<f64>, Array1<f64>) {
+        let factors = self.factors().expect("projected views are written out first");
+        (factors, &self.centre - &self.shift / factors)
+    }
+
     /// The image of a point that has already had the centre subtracted.
     pub(crate) fn of_centred(&self, centred: &Array1<f64>) -> Array1<f64> {
         &self.shift

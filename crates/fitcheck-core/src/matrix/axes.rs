@@ -99,8 +99,9 @@ impl<'a> RowSpace<'a> {
             }
             gram
         };
-        let gram = reduce(0..columns, (columns / 4).max(SLAB) + 1, &leaf, &Panel::plus);
-        let gram = Array2::from_shape_fn((rows, rows), |(i, j)| gram.symmetric(i, j));
+        let mut gram = reduce(0..columns, (columns / 4).max(SLAB) + 1, &leaf, &Panel::plus);
+        gram.mirror();
+        let gram = Array2::from_shape_fn((rows, rows), |(i, j)| gram.row(i)[j]);
         let weights = view.weights().map_or_else(|| Array1::ones(rows), Array1::from);
         let roots = weights.mapv(f64::sqrt);
         let weighted = &gram * &roots * roots.view().insert_axis(Axis(1));

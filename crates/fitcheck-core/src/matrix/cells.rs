@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use super::moments::{Moments, Order};
 use super::scan::Scan;
 use crate::estimator::group;
-use crate::kernels::{reduce, task_rows};
+use crate::kernels::reduce;
 use crate::{BATCH, Rows, View};
 
 /// Rows grouped into cells, so that each of some row sets is a union of whole cells.
@@ -38,6 +38,12 @@ impl SharedRows {
         variances.or(self.covariances.as_ref())
     }
 
+    /// Of one summary for each cell, those of the view's own cells, the largest first.
+    pub(crate) fn own<'s, T>(&'s self, summaries: &'s [T]) -> impl Iterator<Item = &'s T> {
+        let cells = summaries.iter().zip(&self.cells.members).rev();
+        cells.filter(|&(_, members)| members & self.set != 0).map(|(summary, _)| summary)
+    }
+
     pub(super) fn has(&self, order: Order) -> bool {
         self.blocks(order).is_some()
     }
@@ -45,12 +51,18 @@ impl SharedRows {
     /// The moments of the view's rows. They are merged, never subtracted, so no other row
     /// can leave a trace in them.
     pub(super) fn merged(&self, order: Order) -> Option<Moments> {
-        let blocks = self.blocks(order)?.iter().zip(&self.cells.members).rev();
-        let mut own =
-            blocks.filter(|&(_, members)| members & self.set != 0).map(|(block, _)| block);
+        let mut own = self.own(self.blocks(order)?);
         let mut merged = own.next()?.clone();
         own.for_each(|block| merged.absorb(block));
         Some(merged)
+    }
+}
+
+impl View<'_> {
+    /// Whether the rows of both are unions of the same cells.
+    pub(crate) fn has_cells_of(&self, other: &Self) -> bool {
+        let both = self.shared.as_ref().zip(other.shared.as_ref());
+        both.is_some_and(|(ours, theirs)| Arc::ptr_eq(&ours.cells, &theirs.cells))
     }
 }
 
@@ -112,21 +124,32 @@ impl Cells {
         let square = order != Order::Variances;
         let response = view.target.and_then(|target| target.numbers().ok()).filter(|_| square);
         let scan = Scan { view, response, square };
+        self.summarise(scan.task_rows(), &|rows| scan.of(rows), Moments::absorb).into()
+    }
+
+    /// A summary of each cell, merged in order from those of parts of at most `task` rows.
+    pub(crate) fn summarise<T: Send>(
+        &self,
+        task: usize,
+        of: &(dyn Fn(&Rows) -> T + Sync),
+        absorb: fn(&mut T, &T),
+    ) -> Vec<T> {
         let leaf = |positions| {
-            let parts = self.within(positions);
-            parts.map(|(cell, _, part)| (cell, scan.of(&self.rows.slice(part)))).collect()
+            self.within(positions)
+                .map(|(cell, _, part)| (cell, of(&self.rows.slice(part))))
+                .collect()
         };
-        let merge = |mut left: Vec<(usize, Moments)>, right: Vec<(usize, Moments)>| {
-            for (cell, moments) in right {
+        let merge = |mut left: Vec<(usize, T)>, right: Vec<(usize, T)>| {
+            for (cell, part) in right {
                 match left.last_mut() {
-                    Some((last, begun)) if *last == cell => begun.absorb(&moments),
-                    _ => left.push((cell, moments)),
+                    Some((last, begun)) if *last == cell => absorb(begun, &part),
+                    _ => left.push((cell, part)),
                 }
             }
             left
         };
-        let blocks = reduce(0..self.rows.len(), task_rows(view.data.ncols()), &leaf, &merge);
-        blocks.into_iter().map(|(_, moments)| moments).collect()
+        let summaries = reduce(0..self.rows.len(), task, &leaf, &merge);
+        summaries.into_iter().map(|(_, summary)| summary).collect()
     }
 }
 
@@ -154,8 +177,8 @@ pub fn share_moments<'v, 'a: 'v>(views: impl IntoIterator<Item = &'v mut View<'a
             sets.chunks_mut(BATCH).for_each(|sets| cut(sets, limit));
         }
         views.retain(|view| view.shared.is_some());
-        let cells = |view: &View<'_>| view.shared.as_ref().map(|shared| Arc::as_ptr(&shared.cells));
-        group(views, |a, b| cells(a) == cells(b)).into_par_iter().for_each(|views| {
+
+        group(views, |a, b| a.has_cells_of(b)).into_par_iter().for_each(|views| {
             let blocks =
                 views[0].shared.as_ref().map(|shared| shared.cells.moments(views[0], order));
             for shared in views.into_iter().filter_map(|view| view.shared.as_mut()) {

@@ -20,6 +20,7 @@ pub use self::{
 pub(crate) use self::{
     axes::RowSpace,
     cells::{Cells, SharedRows},
+    scan::Scan,
 };
 
 /// The eigenvalues of a finite, symmetric matrix, largest first.

@@ -1,7 +1,10 @@
 //! Computing the moments of a view.
 
 use super::moments::{Moments, Order, Parts};
-use crate::kernels::{Panel, Part, Reader, add_product, blocks, reduce, task_rows};
+use crate::kernels::{
+    Panel, Part, Reader, add_product, blocks, prefer_huge_pages, reduce, square_task_rows,
+    task_rows,
+};
 use crate::{Result, Rows, View, require};
 
 impl View<'_> {
@@ -39,7 +42,7 @@ impl View<'_> {
                     left.absorb(&right);
                     left
                 };
-                let leaf_size = task_rows(self.data.ncols());
+                let leaf_size = scan.task_rows();
                 reduce(
                     0..self.row_count(),
                     leaf_size,
@@ -89,19 +92,24 @@ impl View<'_> {
 }
 
 /// One sequential pass over rows of a view's underlying matrix.
-pub(super) struct Scan<'s, 'a> {
-    pub(super) view: &'s View<'a>,
-    pub(super) response: Option<&'s [f64]>,
-    pub(super) square: bool,
+pub(crate) struct Scan<'s, 'a> {
+    pub(crate) view: &'s View<'a>,
+    pub(crate) response: Option<&'s [f64]>,
+    pub(crate) square: bool,
 }
 
 impl Scan<'_, '_> {
+    pub(super) fn task_rows(&self) -> usize {
+        let columns = self.view.data.ncols();
+        if self.square { square_task_rows(columns) } else { task_rows(columns) }
+    }
+
     fn weight(&self, row: usize) -> f64 {
         self.view.weights.map_or(1.0, |weights| weights[row])
     }
 
     /// A point among the rows that equals a constant column's value exactly.
-    fn origin(&self, rows: &Rows) -> Vec<f64> {
+    pub(crate) fn origin(&self, rows: &Rows) -> Vec<f64> {
         let values = |row: usize| {
             let predictors = self.view.data.row(row).into_iter().copied();
             predictors.chain(self.response.map(|response| response[row]))
@@ -158,19 +166,29 @@ impl Scan<'_, '_> {
             }
         }
 
-        let place = |column: usize| column + usize::from(column >= ones);
-        let total = |j| if self.square { sums.symmetric(j, ones) } else { sums.row(0)[j] };
-        let weight = total(ones);
+        if self.square {
+            sums.mirror();
+        }
+        // The column of ones stands between the predictors and the response.
+        let (size, after) = (origin.len(), ones + 1..origin.len() + 1);
+        let totals = sums.row(if self.square { ones } else { 0 });
+        let weight = totals[ones];
         let share = if weight > 0.0 { weight } else { 1.0 };
-        let offset: Vec<f64> = (0..origin.len()).map(|j| total(place(j)) / share).collect();
-        let centred = |sum: f64, i: usize, j: usize| sum - weight * (offset[i] * offset[j]);
-        let size = offset.len();
-        let mut products = Vec::with_capacity(if self.square { size * size } else { size });
-        for i in 0..size {
-            match self.square {
-                true => products
-                    .extend((0..size).map(|j| centred(sums.symmetric(place(i), place(j)), i, j))),
-                false => products.push(centred(sums.row(1)[place(i)], i, i)),
+        let offset: Vec<f64> = totals[..ones]
+            .iter()
+            .chain(&totals[after.clone()])
+            .map(|total| total / share)
+            .collect();
+        let sources = if self.square { 0..size } else { 1..2 };
+        let mut products = vec![0.0; sources.len() * size];
+        prefer_huge_pages(&mut products);
+        for (products, i) in products.chunks_exact_mut(size.max(1)).zip(sources) {
+            let source = sums.row(i + usize::from(self.square && i >= ones));
+            products[..ones].copy_from_slice(&source[..ones]);
+            products[ones..].copy_from_slice(&source[after.clone()]);
+            let own = self.square.then(|| offset[i]);
+            for (product, &other) in products.iter_mut().zip(&offset) {
+                *product -= weight * (own.unwrap_or(other) * other);
             }
         }
         Moments(Parts { count, weight, origin, offset, products })

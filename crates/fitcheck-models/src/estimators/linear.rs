@@ -2,8 +2,8 @@
 
 use std::fmt;
 
-use fitcheck_core::estimator::{Job, Regression, Sink, refit_each};
-use fitcheck_core::matrix::{LinearForm, Order, share_moments};
+use fitcheck_core::estimator::{Job, Regression, Sink};
+use fitcheck_core::matrix::LinearForm;
 use fitcheck_core::output::{TextTable, significant};
 use fitcheck_core::solve::{LeastSquares, LeastSquaresSolution};
 use fitcheck_core::{Estimator, Matrix, Model, Predictions, Result, View, Warning};
@@ -91,9 +91,12 @@ macro_rules! least_squares_estimators {
                 Ok(LinearFit::new(&self.0, self.0.solve(view)?, view))
             }
 
-            fn fit_many(mut jobs: Vec<Job<'_, Self, Matrix>>, done: &Sink<'_, LinearFit>) {
-                share_moments(jobs.iter_mut().map(|job| &mut job.view), Order::WithResponse);
-                refit_each(jobs, done);
+            fn fit_many(jobs: Vec<Job<'_, Self, Matrix>>, done: &Sink<'_, LinearFit>) {
+                let problems = jobs.iter().map(|job| (job.settings.0, job.view.clone())).collect();
+                LeastSquares::solve_many(problems, &|index, solution| {
+                    let Job { settings, view } = &jobs[index];
+                    done(index, solution.map(|solution| LinearFit::new(&settings.0, solution, view)));
+                });
             }
 
             fn leave_one_out(&self, view: &View<'_>, rescaled: bool) -> Result<Option<Predictions>> {

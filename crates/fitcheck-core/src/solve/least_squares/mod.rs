@@ -1,13 +1,17 @@
 //! Least squares and ridge regression.
 
+mod gram;
 mod precise;
 mod quick;
 
 use ndarray::{Array1, Array2};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use self::gram::Gram;
+use crate::estimator::{Sink, group};
 use crate::kernels::dot;
-use crate::matrix::{Affine, LinearForm, Moments, Order, RowSpace};
+use crate::matrix::{Affine, LinearForm, Moments, Order, RowSpace, share_moments};
 use crate::{Error, ErrorKind, Result, View, require};
 
 /// Up to this many rows times squared columns, double-double costs too little to notice.
@@ -79,11 +83,46 @@ pub struct Decomposition {
 impl LeastSquares {
     /// Fits the rows of `view` to their numeric response.
     pub fn solve(&self, view: &View<'_>) -> Result<LeastSquaresSolution> {
+        self.solve_unless_delicate(view)?.map_or_else(|| precise::solve(self, view, true), Ok)
+    }
+
+    /// Fits every job, and hands each outcome to `done` once. One pass over the rows serves all
+    /// jobs on a matrix, and one more all those that need double-double.
+    pub fn solve_many(mut jobs: Vec<(Self, View<'_>)>, done: &Sink<'_, LeastSquaresSolution>) {
+        share_moments(jobs.iter_mut().map(|(_, view)| view), Order::WithResponse);
+        let delicate =
+            jobs.par_iter().enumerate().with_max_len(1).filter(|&(index, (problem, view))| {
+                match view
+                    .check_cancelled()
+                    .and_then(|()| problem.solve_unless_delicate(view))
+                    .transpose()
+                {
+                    Some(outcome) => done(index, outcome),
+                    None if view.shared.is_some() && !view.is_projected() => return true,
+                    None => done(index, precise::solve(problem, view, true)),
+                }
+                false
+            });
+        for same in group(delicate.collect(), |(_, a), (_, b)| a.1.has_cells_of(&b.1)) {
+            let first = &same[0].1.1;
+            let response = first.target.and_then(|target| target.numbers().ok());
+            let grams =
+                first.shared.as_ref().map(|shared| Gram::of_cells(&shared.cells, first, response));
+            same.into_par_iter().for_each(|(index, (problem, view))| {
+                let own =
+                    view.shared.iter().zip(&grams).flat_map(|(shared, grams)| shared.own(grams));
+                done(index, precise::solve_from(problem, view, true, own));
+            });
+        }
+    }
+
+    /// `None` if the problem is one for double-double.
+    fn solve_unless_delicate(&self, view: &View<'_>) -> Result<Option<LeastSquaresSolution>> {
         let penalty = self.penalty;
         let is_valid = penalty >= 0.0 && penalty.is_finite();
         require::setting("the penalty", penalty, is_valid, "a finite number, 0 or more")?;
         if view.is_wide() && penalty > 0.0 {
-            return self.solve_in_row_space(view);
+            return self.solve_in_row_space(view).map(Some);
         }
         refuse_undetermined(view)?;
         let moments = view.moments(Order::WithResponse)?;
@@ -94,9 +133,9 @@ impl LeastSquares {
             if !quick::has_sound_residual(&solution, &moments) {
                 solution.residual_squares = self.objective(&solution.form, view)?;
             }
-            return Ok(solution);
+            return Ok(Some(solution));
         }
-        precise::solve(self, view, &moments)
+        Ok(None)
     }
 
     /// Fits from [`Order::WithResponse`] moments alone, as when the rows come in chunks.
@@ -114,7 +153,7 @@ impl LeastSquares {
         let moments = view.moments(Order::Covariances)?;
         match quick::solve(self, &moments, view.column_count()) {
             Some(solution) => Ok((solution, false)),
-            None => Ok((precise::solve(self, view, &moments)?, true)),
+            None => Ok((precise::solve(self, view, false)?, true)),
         }
     }
 

@@ -1,7 +1,5 @@
 //! Where each fit starts, and which fits run in step.
 
-use std::sync::Arc;
-
 use rayon::prelude::*;
 
 use super::descent::{Descent, Start};
@@ -29,10 +27,8 @@ pub(super) fn gains(objective: &Objective<'_>) -> bool {
 }
 
 pub(super) fn can_share(a: &Objective<'_>, b: &Objective<'_>) -> bool {
-    let cells =
-        |of: &Objective<'_>| of.view.shared.as_ref().map(|shared| Arc::as_ptr(&shared.cells));
     let has_level = |of: &Objective<'_>| of.intercept != Intercept::Absent;
-    cells(a) == cells(b)
+    a.view.has_cells_of(&b.view)
         && a.present == b.present
         && has_level(a)
         && has_level(b)

@@ -48,8 +48,7 @@ impl<'a> Objective<'a> {
     ) -> Result<Self> {
         let moments = view.underlying_moments(Order::Variances)?;
         let map = view.affine();
-        let scales = map.factors().expect("the view is not projected").clone();
-        let zero = &map.centre - &map.shift / &scales;
+        let (scales, zero) = map.factors_and_zero();
         let means = moments.means();
         let mut variances = moments.squares() / moments.weight();
         // Only a free intercept can stand in for a constant column.
@@ -76,7 +75,7 @@ impl<'a> Objective<'a> {
             spreads: variances.iter().map(|variance| variance.sqrt()).chain([level]).collect(),
             intercept: problem.intercept,
             penalty: problem.penalty,
-            scales,
+            scales: scales.clone(),
             zero,
             aliased,
             view: view.clone(),
@@ -242,10 +241,9 @@ impl<'a> Objective<'a> {
     /// The model at `point`, on the view's own columns.
     pub(super) fn solution(&self, point: &[f64]) -> LogisticSolution {
         let (columns, stretch) = (self.columns(), self.stretch());
-        let map = self.view.affine();
         let slope = |(score, j): (usize, usize)| point[score * stretch + j] / self.scales[j];
         let form = LinearForm {
-            centre: map.of_centred(&(&ndarray::aview1(&self.centre) - &map.centre)),
+            centre: self.view.affine().of(&self.centre),
             slopes: Array2::from_shape_fn((self.scores(), columns), slope),
             levels: point.chunks(stretch).map(|stretch| stretch[columns]).collect(),
         };

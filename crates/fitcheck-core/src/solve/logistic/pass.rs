@@ -7,9 +7,9 @@ use ndarray::Array2;
 use super::objective::Objective;
 use crate::kernels::{
     Panel, Part, Reader, add_product, add_scaled, blocks, log_loss, project, reduce, softmax,
-    task_rows, vectorized,
+    square_task_rows, task_rows, vectorized,
 };
-use crate::matrix::Cells;
+use crate::matrix::{Cells, zeros};
 
 /// A point at which one problem wants its loss.
 pub(super) struct Probe<'p, 'a> {
@@ -274,19 +274,18 @@ pub(super) fn curvature(objective: &Objective<'_>, point: &[f64]) -> Vec<Array2<
     let merge = |left: Vec<Panel>, right: Vec<Panel>| {
         left.into_iter().zip(right).map(|(a, b)| a.plus(b)).collect()
     };
-    let sums = reduce(0..rows.len(), task_rows(objective.dimension()), &leaf, &merge);
+    let mut sums = reduce(0..rows.len(), square_task_rows(joint * stretch), &leaf, &merge);
 
-    let share = 1.0 / objective.weight();
-    let mut hessians = vec![Array2::zeros((joint * stretch, joint * stretch)); count / joint];
-    for (sum, &(a, b)) in sums.iter().zip(&pairs) {
+    let (share, size) = (1.0 / objective.weight(), joint * stretch);
+    let mut hessians: Vec<_> = (0..count / joint).map(|_| zeros(size, size)).collect();
+    for (sum, &(a, b)) in sums.iter_mut().zip(&pairs) {
+        sum.mirror();
         let hessian = hessians[a / joint].as_slice_mut().expect("a new array is row-major");
-        let (size, top, left) = (joint * stretch, a % joint * stretch, b % joint * stretch);
-        for i in 0..stretch {
-            for (j, value) in sum.row(i)[..stretch].iter().enumerate().skip(i) {
-                for (row, column) in [(top + i, left + j), (top + j, left + i)] {
-                    hessian[row * size + column] = value * share;
-                    hessian[column * size + row] = value * share;
-                }
+        for (top, left) in [(a, b), (b, a)].into_iter().take(1 + usize::from(a != b)) {
+            let rows = hessian.chunks_exact_mut(size).skip(top % joint * stretch);
+            for (row, values) in rows.zip(sum.rows()) {
+                let targets = row[left % joint * stretch..][..stretch].iter_mut();
+                targets.zip(values).for_each(|(target, value)| *target = value * share);
             }
         }
     }

@@ -102,6 +102,25 @@ fn merged_moments_match_refitting_under_a_large_offset() -> Result<()> {
     Ok(())
 }
 
+#[test]
+fn merged_double_double_products_match_refitting() -> Result<()> {
+    let data = sample(3000, 4, 9);
+    let (first, last) = (data.x.slice(s![.., ..1]), data.x.slice(s![.., 3..]));
+    let x = concatenate![Axis(1), data.x.slice(s![.., ..3]), &first + &last * 1e-5, &first * 2.0];
+    let y = Target::Numbers(data.y);
+    for weights in [None, Some(&data.weights[..])] {
+        let grid = [Ridge::new(0.0), Ridge::new(1e-6), Ridge::new(0.0).without_intercept()];
+        // Slopes near 1e5 cancel in each prediction, which costs five digits.
+        assert_matches_refitting(&grid, (&x, &y, weights), 1e-9)?;
+        assert_matches_refitting(
+            &grid.map(|model| StandardScaler::new().then(model)),
+            (&x, &y, weights),
+            1e-9,
+        )?;
+    }
+    Ok(())
+}
+
 // Each side may be 1e-6 from the optimum in its coefficients, and probabilities move less.
 #[test]
 fn logistic_fits_in_step_match_refitting() -> Result<()> {
@@ -162,6 +181,16 @@ fn a_pipeline_of_views_matches_its_steps_written_out() -> Result<()> {
         1e-7,
         "scaled",
     );
+    for model in [Ridge::new(9.0), Ridge::new(9.0).without_intercept()] {
+        let (composed, plain) = (
+            StandardScaler::new().then(model).fit(&data.x, &data.y)?,
+            model.fit(&scaled, &data.y)?,
+        );
+        let parts = |fit: &fitcheck_models::LinearFit| {
+            [&[fit.intercept()], &fit.coefficients().to_vec()[..]].concat()
+        };
+        assert_near(&parts(&composed.second), &parts(&plain), 1e-12, "scaled ridge");
+    }
     let composed =
         StandardScaler::new().then(Pca::new(3)).then(Ridge::new(9.0)).fit(&data.x, &data.y)?;
     assert_near(
