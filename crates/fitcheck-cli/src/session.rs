@@ -1,5 +1,6 @@
 //! One run of a command, from reading its file to presenting its answer.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -34,6 +35,7 @@ pub(crate) struct Session {
     used: Option<HashSet<String>>,
     /// When reading began and when it ended.
     reading: [Instant; 2],
+    has_warned: Cell<bool>,
 }
 
 /// A result in each of its forms. Only those that were asked for are made.
@@ -104,14 +106,21 @@ impl Setup {
             false => reader.read(file)?,
         };
         progress.describe("Computing");
-        let session = Session { table, progress, flags, used, reading: [start, Instant::now()] };
-        work(&session).map_err(|error| session.locate(error))
+        let reading = [start, Instant::now()];
+        let session = Session { table, progress, flags, used, reading, has_warned: false.into() };
+        let outcome = work(&session).map_err(|error| session.fail(error))?;
+        writes.iter().for_each(|(_, path)| output::report_written(path));
+        Ok(outcome)
     }
 }
 
 impl Session {
-    /// Gives an error about a row or column its file and line.
-    fn locate(&self, mut error: Error) -> Error {
+    /// Gives an error its file and line, after the reader's warnings, which may explain it.
+    fn fail(&self, mut error: Error) -> Error {
+        self.progress.finish();
+        for warning in self.table.warnings().iter().filter(|_| !self.has_warned.get()) {
+            output::report_warning(&output::sentence(warning, &self.table));
+        }
         let place = error.place();
         if self.table.row_count() == 0
             && !matches!(error.kind(), ErrorKind::Io | ErrorKind::UnknownColumn)
@@ -135,10 +144,11 @@ impl Session {
         let mut warnings = self.table.warnings().to_vec();
         warnings.retain(|warning| !answer.warnings.contains(warning));
         let of_reader = warnings.len();
-        if let Some(path) = &self.flags.plot {
+        // A picture that fails must not cost the result.
+        let drawn = self.flags.plot.iter().try_for_each(|path| {
             self.progress.describe("Drawing");
-            (answer.figure)().disclosing(&warnings).save(path)?;
-        }
+            (answer.figure)().disclosing(&warnings).save(path)
+        });
         warnings.extend(answer.warnings.iter().map(|one| self.explained(one)));
         let mut sentences: Vec<_> =
             warnings.iter().map(|one| output::sentence(one, &self.table)).collect();
@@ -165,6 +175,7 @@ impl Session {
             Body::Nothing => Ok(()),
         };
         sentences.iter().for_each(|sentence| output::report_warning(sentence));
+        self.has_warned.set(true);
         if self.flags.timings && !self.flags.json {
             let [read, compute] = [read, compute].map(|seconds| significant(seconds, 3));
             output::report(format_args!("Read in {read} s, computed in {compute} s"));
@@ -174,7 +185,7 @@ impl Session {
                 Err(Error::io(Path::new("standard output"), &cause)
                     .with_remedy("the result is incomplete"))
             }
-            _ => Ok(()),
+            _ => drawn,
         }
     }
 

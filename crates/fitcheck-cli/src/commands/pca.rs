@@ -48,6 +48,10 @@ impl Components {
             dropped.dedup();
             let (matrix, names) = (table.to_array()?, table.names());
             let view = View::new(&*matrix).without_rows(&dropped);
+            if view.row_count() < 2 && !dropped.is_empty() {
+                let problem = "fewer than two rows have a value in every column";
+                return Err(table.locate(Error::new(ErrorKind::TooFewValues, problem, "choose fuller --columns")));
+            }
             let steps = self.scale.then(StandardScaler::new).then(self.components.unwrap_or(Pca::all()));
             let name_column = |error: Error| match error.place().column {
                 Some(column) => error.in_column(names[column]),

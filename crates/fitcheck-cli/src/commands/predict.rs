@@ -47,16 +47,15 @@ impl Predict {
     pub(super) fn run(self, mut setup: Setup) -> Result<()> {
         let model = SavedModel::load(&self.model)?;
         setup.reader = setup.reader.keep_blank_rows();
-        // As numbers, ids would lose their leading zeros and their digits past the 16th.
-        let predictors = model.schema().predictors();
-        for name in self.keep.iter().filter(|name| !predictors.contains(&name.as_str())) {
-            setup.reader = setup.reader.column_type(name, ColumnType::Text);
+        let is_for_one_row = matches!(self.interval, Some(IntervalKind::Prediction));
+        let mut used = model.schema().predictors();
+        used.extend(model.weights().filter(|_| is_for_one_row));
+        // Otherwise ids would lose their leading zeros, and a country called NA its name.
+        for name in self.keep.iter().filter(|name| !used.contains(&name.as_str())) {
+            setup.reader = setup.reader.column_type(name, ColumnType::Text).missing_in(name, [""]);
         }
-        // A prediction interval may read a column of weights too.
-        if !matches!(self.interval, Some(IntervalKind::Prediction)) {
-            setup = setup.using(&predictors);
-        }
-        let setup = setup.reading(&self.model).writing("--output", self.output.as_deref());
+        let setup =
+            setup.using(used).reading(&self.model).writing("--output", self.output.as_deref());
         setup.run(&self.file, |session| {
             let table = &session.table;
             let predictions = match self.interval {
@@ -92,7 +91,7 @@ fn histograms(model: &SavedModel, predictions: &Table) -> Figure {
         2 => 2..3,
         classes => 1..1 + classes,
     };
-    let across = shown.len().isqrt();
+    let across = shown.len().min(3);
     let panels = predictions.columns()[shown].iter().map(|column| {
         let values = column.numbers().unwrap_or_default().iter().filter(|value| !value.is_nan());
         Figure::new().with(Layer::histogram(values)).axis_labels(column.name(), "Rows")

@@ -44,7 +44,10 @@ impl Qq {
                 None => probplot_against(&first.values, self.dist).map_err(|error| first.locate(error))?,
             };
             let (band, tests) = (qq.band()?, qq.tests()?);
-            let warnings: Vec<_> = [&first].into_iter().chain(&second).filter_map(Present::warning).collect();
+            let mut warnings: Vec<_> = [&first].into_iter().chain(&second).filter_map(Present::warning).collect();
+            for warning in warnings.iter_mut().filter(|_| second.is_some()) {
+                warning.message = format!("`{}`: {warning}", warning.names[0]);
+            }
 
             let axes = match &self.against {
                 Some(second) => [self.column.clone(), second.clone()],

@@ -75,7 +75,7 @@ impl LmCommand {
             session.present(Answer {
                 body: Body::Text(paragraphs(&summary, None, anova.as_ref())),
                 json: &|| flags.json(json!(summary), anova.as_ref()),
-                figure: &|| fit.plot(),
+                figure: &|| flags.annotated(fit.plot()),
                 warnings: &warnings,
             })
         })
@@ -103,7 +103,7 @@ impl LogitCommand {
                     object["odds_ratios"] = json!(ratios);
                     object
                 },
-                figure: &|| fit.plot(),
+                figure: &|| flags.annotated(fit.plot()),
                 warnings: &warnings,
             })
         })
@@ -123,6 +123,11 @@ impl FitFlags {
         self.robust
             .map_or_else(|| Ok(fit.coefficients()), |kind| fit.robust(kind))?
             .at_level(self.level)
+    }
+
+    fn annotated(&self, figure: Figure) -> Figure {
+        let note = self.robust.map(|_| "The coefficients' intervals here are not the robust ones");
+        note.into_iter().fold(figure, Figure::note)
     }
 
     fn save(&self, fit: &Inference) -> Result<()> {

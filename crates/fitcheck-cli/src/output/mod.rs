@@ -8,6 +8,6 @@ mod wording;
 pub(crate) use self::{
     paths::{is_standard_input, require_safe_paths},
     progress::Progress,
-    terminal::{print_text, report, report_error, report_warning, streams_meet},
+    terminal::{print_text, report, report_error, report_warning, report_written, streams_meet},
     wording::sentence,
 };

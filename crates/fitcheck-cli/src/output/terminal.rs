@@ -1,10 +1,12 @@
 //! Text for people. anstream removes the colour unless it goes to a terminal.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::path::Path;
 
 use clap::builder::styling::{AnsiColor, Style};
 use fitcheck::Error;
+use fitcheck::output::printable;
 use same_file::Handle;
 
 use super::wording::for_command;
@@ -15,7 +17,8 @@ const ERROR: Style = AnsiColor::Red.on_default().bold();
 
 /// Whether standard output and standard error go to one place, such as a terminal.
 pub(crate) fn streams_meet() -> bool {
-    matches!((Handle::stdout(), Handle::stderr()), (Ok(out), Ok(err)) if out == err)
+    (io::stdout().is_terminal() && io::stderr().is_terminal())
+        || matches!((Handle::stdout(), Handle::stderr()), (Ok(out), Ok(err)) if out == err)
 }
 
 /// Prints a result. It ends with its warnings if it parts company with standard error.
@@ -31,6 +34,13 @@ pub(crate) fn print_text(text: &str, warnings: &[String]) -> io::Result<()> {
 /// Writes a line to standard error. If that fails, there is nowhere left to say so.
 pub(crate) fn report(line: impl Display) {
     let _ = writeln!(anstream::stderr(), "{line}");
+}
+
+/// Tells a person at a terminal that a file was written. A script knows what it asked for.
+pub(crate) fn report_written(path: &Path) {
+    if io::stderr().is_terminal() {
+        report(format_args!("Wrote {}", printable(&path.to_string_lossy())));
+    }
 }
 
 pub(crate) fn report_warning(sentence: &str) {

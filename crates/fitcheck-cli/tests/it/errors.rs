@@ -67,6 +67,7 @@ fn data_without_an_estimate_says_why() {
     folder.run("qq split.csv --column k").fails_with(&["column `k`"]);
     folder.write("holes.csv", "x,z,y\n1,,2.5\n,2,3\n3,,4\n,5,6\n");
     folder.run("cv holes.csv 'y ~ .' --folds 2").fails_with(&["--impute"]);
+    folder.run("pca holes.csv").fails_with(&["--columns"]);
     folder.write("header.csv", "x,y\n");
     for line in [
         "lm header.csv 'y ~ x'",

@@ -80,6 +80,13 @@ fn a_warning_is_given_once_where_both_streams_meet() {
 }
 
 #[test]
+fn a_picture_that_cannot_be_drawn_does_not_cost_the_result() {
+    let run = with_model().pipe("bill_depth_mm,id\nNA,1\n", "predict m.json - --plot p.svg");
+    assert_eq!((run.status, &*run.out), (Some(2), "prediction\n\"\"\n"));
+    assert_says(&run.err, &["no prediction for 1 of 1", "p.svg"]);
+}
+
+#[test]
 fn a_closed_pipe_is_not_an_error() {
     let folder = with_model();
     let closed = || io::pipe().unwrap().1;

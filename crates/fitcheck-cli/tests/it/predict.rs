@@ -8,7 +8,7 @@ use crate::harness::{EXACT, Folder, ITERATED, assert_matches, assert_says};
 fn fitted() -> Folder {
     let folder = Folder::new();
     folder.text("lm mtcars.csv 'mpg ~ wt + hp' --save lm.json");
-    folder.write("new.csv", "hp,id,wt\n110,007,2.62\n110,12345678901234567890,2.875\n93,9,2.32\n");
+    folder.write("new.csv", "hp,id,wt\n110,007,2.62\n110,12345678901234567890,2.875\n93,NA,2.32\n");
     folder
 }
 
@@ -34,12 +34,22 @@ fn the_csv_has_every_digit_and_kept_columns_as_they_were() {
     let folder = fitted();
     let exact = &folder.json("predict lm.json new.csv")["predictions"]["prediction"];
     let expected = format!(
-        "id,prediction\n007,{}\n12345678901234567890,{}\n9,{}\n",
+        "id,prediction\n007,{}\n12345678901234567890,{}\nNA,{}\n",
         exact[0], exact[1], exact[2]
     );
     assert_eq!(folder.text("predict lm.json new.csv --keep id"), expected);
     assert_eq!(folder.text("predict lm.json new.csv --keep id --output out.csv"), "");
     assert_eq!(folder.read("out.csv"), expected);
+}
+
+#[test]
+fn the_weights_of_a_prediction_interval_can_be_kept() {
+    let folder = Folder::new();
+    folder.text("lm mtcars.csv 'mpg ~ wt' --weights carb --save m.json");
+    folder.write("new.csv", "wt,carb\n3,1\n3,4\n");
+    let result = folder.json("predict m.json new.csv --interval prediction --keep carb");
+    let upper = |row: usize| result["predictions"]["upper"][row].as_f64().unwrap();
+    assert!(upper(0) > upper(1) && result["predictions"]["carb"][1] == 4.0, "{result}");
 }
 
 #[test]

@@ -46,6 +46,7 @@ fn a_skipped_line_is_reported_in_every_form() {
     {
         assert_says(&form, &["Cars of 1974"]);
     }
+    folder.run("qq titled.csv --column Cars").fails_with(&["skipped as a title", "no column"]);
 }
 
 /// Each file holds y = 2, 4, 9 at x = 1, 2, 3, whose slope is 3.5.

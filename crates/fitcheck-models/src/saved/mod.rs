@@ -92,6 +92,11 @@ impl SavedModel {
         &self.classes
     }
 
+    /// The column of weights, which a prediction interval reads from new rows too.
+    pub fn weights(&self) -> Option<&str> {
+        self.uncertainty.as_ref()?.weights.as_deref()
+    }
+
     /// What bears on every prediction: the columns that were not estimable.
     pub fn warnings(&self) -> Vec<Warning> {
         let is_deficient = !self.aliased.is_empty();
