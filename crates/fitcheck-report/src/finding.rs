@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use fitcheck_core::output::{p_value, significant};
 use fitcheck_core::stats::TestResult;
-use fitcheck_core::{Error, ErrorKind, Result};
+use fitcheck_core::{Error, ErrorKind, Label, Result};
 use serde::{Serialize, Serializer};
 
 macro_rules! finding_ids {
@@ -44,10 +44,10 @@ finding_ids! {
     Overfitting "overfitting" "Overfitting" "The model overfits",
     /// The predictors split the classes, so only a penalty keeps the coefficients finite.
     Separation "separation" "Separation" "The classes are separated",
-    /// The residuals follow a curve.
-    Nonlinearity "nonlinearity" "Linearity" "The model misses a curve",
     /// Single rows move the fit.
     InfluentialRows "influential_rows" "Influence" "Single rows sway the fit",
+    /// The residuals follow a curve.
+    Nonlinearity "nonlinearity" "Linearity" "The model misses a curve",
     /// Predictors repeat each other.
     Collinearity "collinearity" "Collinearity" "Predictors overlap",
     /// The spread of the residuals changes.
@@ -153,6 +153,8 @@ pub struct Finding {
     pub lines: Vec<usize>,
     /// The columns or terms that it concerns, the worst first.
     pub columns: Vec<String>,
+    /// The class that it concerns, if it is about one.
+    pub class: Option<Label>,
 }
 
 /// A check that found nothing.

@@ -9,6 +9,9 @@ use crate::checks::{self, Outcome, Skip, counted};
 use crate::study::Study;
 use crate::{Estimates, Finding, FindingId, NotApplicable, Passed, Severity};
 
+/// With fewer rows, only gross faults are significant.
+const FEW_ROWS: usize = 30;
+
 /// What [`check`](crate::check()) found.
 ///
 /// It prints as text (`{:#}` adds a terminal's colours), serialises as JSON, and is a page by
@@ -70,7 +73,7 @@ impl Report {
         let is_uneven = findings.iter().any(|one| one.id == FindingId::Heteroscedasticity);
         let validation = study.validation.as_ref().ok();
         Self {
-            verdict: verdict(&findings, passed.len(), validation.is_some()),
+            verdict: verdict(&findings, passed.len(), &study),
             formula: study.schema.formula().to_string(),
             model: study.pipeline.to_string(),
             task: study.task(),
@@ -109,15 +112,16 @@ impl Report {
     }
 }
 
-fn verdict(findings: &[Finding], passed: usize, is_validated: bool) -> String {
+fn verdict(findings: &[Finding], passed: usize, study: &Study) -> String {
     let count = |severity| findings.iter().filter(|one| one.severity == severity).count();
     let [problems, warnings, notes] =
         [Severity::Problem, Severity::Warning, Severity::Note].map(count);
-    let opening = match (problems, warnings, is_validated) {
-        (1.., _, _) => "Do not trust this model yet",
-        (0, 1.., _) => "Use this model with care",
-        (0, 0, true) => "No fault found",
-        (0, 0, false) => "No fault found, but the model is untested on new rows",
+    let opening = match (problems, warnings) {
+        (1.., _) => "Do not trust this model yet",
+        (0, 1..) => "Use this model with care",
+        _ if study.validation.is_err() => "No fault found, but the model is untested on new rows",
+        _ if study.rows.len() < FEW_ROWS => "No fault found, but so few rows can hide one",
+        _ => "No fault found",
     };
     let tallies = [(problems, "problem"), (warnings, "warning"), (notes, "note")];
     let tallies = tallies.into_iter().filter(|tally| tally.0 > 0);

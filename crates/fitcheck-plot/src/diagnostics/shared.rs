@@ -119,12 +119,21 @@ impl Plot for Coefficients {
         let of = |field: fn(&Coefficient) -> f64| lines.iter().map(move |line| field(line));
         let names = lines.iter().map(|line| &line.term);
         let bars = Layer::intervals(names, of(|l| l.estimate), of(|l| l.lower), of(|l| l.upper));
-        let figure = Figure::new().with(bars).title("Coefficients");
+        // A column in small units has an interval too short to see, so colour says which side it is on.
+        let null = f64::from(self.is_exponentiated());
+        let clear = lines.iter().filter(|line| line.lower > null || line.upper < null);
+        let at = || clear.clone().map(|line| line.estimate);
+        let marks = Layer::intervals(clear.clone().map(|line| &line.term), at(), at(), at());
+        let marks =
+            at().next().map(|_| marks.color(Color::RED).name(format!("interval excludes {null}")));
+        let figure = Figure::new().with(bars.color(Color::BLUE)).title("Coefficients");
+        let figure =
+            marks.into_iter().fold(figure, Figure::with).with(Layer::vertical(null).guide());
         let figure = notes.into_iter().fold(figure, Figure::note);
         let subtitle = format!("With {}% intervals", (1e8 * self.level()).round() / 1e6);
         match self.is_exponentiated() {
-            true => figure.with(Layer::vertical(1.0).guide()).x_log().x_label("Ratio"),
-            false => figure.with(Layer::vertical(0.0).guide()).x_label("Estimate"),
+            true => figure.x_log().x_label("Ratio"),
+            false => figure.x_label("Estimate"),
         }
         .subtitle(subtitle)
     }

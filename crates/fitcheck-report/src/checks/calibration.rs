@@ -37,7 +37,10 @@ pub(super) fn judge(study: &Study) -> Checked {
     );
     let advice = "Tune C by log loss, add any missing terms and use no class weights before you rely on the probabilities.";
     let columns = study.schema.formula().response_columns();
-    Ok(Judgement::found(Severity::Warning, message, advice).because(evidence).columns(columns))
+    Ok(Judgement::found(Severity::Warning, message, advice)
+        .because(evidence)
+        .columns(columns)
+        .class(class))
 }
 
 /// How many bins two classes can fill, if any.

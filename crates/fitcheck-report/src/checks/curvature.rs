@@ -1,6 +1,5 @@
 //! Whether the residuals follow a curve, along a predictor or along the fitted values.
 
-use fitcheck_core::Result;
 use fitcheck_core::stats::{Distribution, TestResult};
 use fitcheck_models::inference::Inference;
 use rayon::prelude::*;
@@ -21,10 +20,20 @@ pub(super) fn judge(study: &Study) -> Checked {
     let is_linear = study.classes.is_empty();
     let (mut by_column, mut overall) = (Vec::new(), Vec::new());
     for fit in &fits {
-        by_column.extend(along_predictors(fit, is_linear)?);
-        overall.extend(fit.reset().ok().map(|test| (None, along_fitted(fit, test))));
+        let (probe, predictors) = (Probe::new(fit, is_linear), Predictor::of_fit(fit)?);
+        let numeric = predictors.par_iter().filter(|one| !one.is_text());
+        by_column.par_extend(
+            numeric.filter_map(|one| Some((Some(one.name), probe.along(&one.values)?))),
+        );
+        // One surprising row can drive the logistic form of RESET by itself.
+        let along_fit = match is_linear {
+            true => fit.reset().ok().map(of_reset),
+
+            false => probe.along(fit.linear_predictor()),
+        };
+        overall.extend(along_fit.map(|evidence| (None, evidence)));
     }
-    // RESET gets half of the chance of a false alarm, however many predictors share the rest.
+    // The fitted values get half of the chance of a false alarm, however many predictors share the rest.
     let mut all: Vec<_> = ranked(by_column).into_iter().chain(ranked(overall)).collect();
     all.iter_mut().for_each(|(_, evidence)| *evidence = evidence.clone().among(2));
     // A predictor comes first where both matter, since it says where to look.
@@ -67,42 +76,52 @@ pub(super) fn judge(study: &Study) -> Checked {
         .columns(columns))
 }
 
-fn along_fitted(fit: &Inference, test: TestResult) -> Evidence {
-    let gain = match test.df[..] {
-        [added, left] => 1.0 / (1.0 + left / (added * test.statistic)),
-        _ => test.statistic / fit.deviance(),
-    };
-    GAIN.at(gain.min(1.0)).tested(test)
+fn of_reset(test: TestResult) -> Evidence {
+    GAIN.at(1.0 / (1.0 + test.df[1] / (test.df[0] * test.statistic))).tested(test)
 }
 
-/// For each numeric predictor, the score test of its square and cube.
-///
-/// They are made orthogonal only to that predictor, and each score gets the larger of its
-/// model-based and its sandwich variance. Both err towards passing: neither an outlier nor an
-/// uneven spread passes for a curve.
-fn along_predictors(fit: &Inference, is_linear: bool) -> Result<Vec<(Option<&str>, Evidence)>> {
-    let weight = |i: usize| fit.weights().map_or(1.0, |weights| weights[i]);
-    let (fitted, residuals) = (fit.fitted(), fit.residuals());
-    let variance = |i: usize| if is_linear { 1.0 } else { fitted[i] * (1.0 - fitted[i]) };
-    let working: Vec<_> = (0..fit.n()).map(|i| weight(i) * variance(i)).collect();
-    let pulls: Vec<_> = (0..fit.n()).map(|i| weight(i) * residuals[i]).collect();
-    let dispersion = if is_linear { fit.deviance() / fit.df_residual() as f64 } else { 1.0 };
-    let predictors = Predictor::of_fit(fit)?;
-    let tests = predictors.par_iter().filter(|one| !one.is_text()).filter_map(|predictor| {
-        let bends = bends(&predictor.values, &working);
+/// What the score test of any added column needs to know of a fit.
+struct Probe {
+    /// The weights of the least-squares problem that the fit solves.
+    working: Vec<f64>,
+    /// Each row's weighted residual.
+    pulls: Vec<f64>,
+    dispersion: f64,
+    deviance: f64,
+}
+
+impl Probe {
+    fn new(fit: &Inference, is_linear: bool) -> Self {
+        let weight = |i: usize| fit.weights().map_or(1.0, |weights| weights[i]);
+        let (fitted, residuals, deviance) = (fit.fitted(), fit.residuals(), fit.deviance());
+        let variance = |i: usize| if is_linear { 1.0 } else { fitted[i] * (1.0 - fitted[i]) };
+        Self {
+            working: (0..fit.n()).map(|i| weight(i) * variance(i)).collect(),
+            pulls: (0..fit.n()).map(|i| weight(i) * residuals[i]).collect(),
+            dispersion: if is_linear { deviance / fit.df_residual() as f64 } else { 1.0 },
+            deviance,
+        }
+    }
+
+    /// The score test of the square and cube of `x`.
+    ///
+    /// They are made orthogonal only to `x`, and each score gets the larger of its model-based and its
+    /// sandwich variance. Both err towards passing: neither an outlier nor an uneven spread passes for
+    /// a curve.
+    fn along(&self, x: &[f64]) -> Option<Evidence> {
+        let bends = bends(x, &self.working);
         let (mut gain, mut statistic) = (0.0, 0.0);
         for bend in &bends {
-            let terms = || bend.iter().zip(&pulls).map(|(bend, pull)| bend * pull);
+            let terms = || bend.iter().zip(&self.pulls).map(|(bend, pull)| bend * pull);
             let square = terms().sum::<f64>().powi(2);
             gain += square;
-            statistic += square / terms().map(|term| term * term).sum::<f64>().max(dispersion);
+            statistic += square / terms().map(|term| term * term).sum::<f64>().max(self.dispersion);
         }
         let df = bends.len() as f64;
         let p_value = Distribution::chi_squared(df).ok()?.sf(statistic);
         let test = TestResult::new("score test", statistic, p_value).with_df([df]);
-        Some((Some(predictor.name), GAIN.at((gain / fit.deviance()).min(1.0)).tested(test)))
-    });
-    Ok(tests.collect())
+        Some(GAIN.at((gain / self.deviance).min(1.0)).tested(test))
+    }
 }
 
 /// The orthonormal polynomials of degrees 2 and 3, as far as the distinct values of `x` allow.

@@ -1,5 +1,6 @@
 //! Weighing evidence, and wording the result.
 
+use fitcheck_core::Label;
 use fitcheck_core::stats::TestResult;
 use fitcheck_table::Table;
 
@@ -70,6 +71,7 @@ pub(crate) struct Judgement {
     evidence: Option<Evidence>,
     rows: Vec<usize>,
     columns: Vec<String>,
+    class: Option<Label>,
 }
 
 pub(crate) enum Outcome {
@@ -111,12 +113,26 @@ impl Judgement {
         Self { columns: columns.into_iter().map(Into::into).collect(), ..self }
     }
 
+    pub(super) fn class(self, class: &Label) -> Self {
+        Self { class: Some(class.clone()), ..self }
+    }
+
     pub(crate) fn conclude(self, id: FindingId, table: &Table) -> Outcome {
-        let Self { severity, message, advice, evidence, rows, columns } = self;
+        let Self { severity, message, advice, evidence, rows, columns, class } = self;
         let Some(severity) = severity else {
             return Outcome::Passed(Passed { id, message, evidence });
         };
         let lines = rows.iter().filter_map(|&row| table.line(row)).collect();
-        Outcome::Found(Finding { id, severity, message, advice, evidence, rows, lines, columns })
+        Outcome::Found(Finding {
+            id,
+            severity,
+            message,
+            advice,
+            evidence,
+            rows,
+            lines,
+            columns,
+            class,
+        })
     }
 }

@@ -47,13 +47,15 @@ pub(super) fn judge(study: &Study) -> Checked {
     };
     let (name, share) = (quoted(name), percent(evidence.size.max(0.0)));
     let feat = match evidence.measure == RANKING.0 {
-        true => format!("{name} alone ranks {share} of pairs of rows correctly"),
-        false => format!("{name} alone accounts for {share} of the response"),
+        true => format!("ranks {share} of pairs of rows correctly"),
+        false => format!("accounts for {share} of the response"),
     };
     if !evidence.matters() {
-        return Ok(Judgement::pass(format!("At most, {feat}.")).because(evidence));
+        return Ok(
+            Judgement::pass(format!("The strongest predictor, {name}, {feat}.")).because(evidence)
+        );
     }
-    let message = format!("{feat}, which is seldom honest.");
+    let message = format!("By itself, {name} {feat}, which is suspiciously good.");
     let severity =
         if study.classes.is_empty() { evidence.severity(1.0 - 1e-9) } else { Severity::Warning };
     Ok(Judgement::found(severity, message, ADVICE).because(evidence).columns(columns))
@@ -66,9 +68,9 @@ fn of_numbers(predictor: &Predictor<'_>, y: &[f64], scale: Scale) -> Option<Evid
     }
     let mut line = linregress(&*predictor.values, y).ok()?;
     // Ranks see through a logarithm or any other rising function. A few of them agree by luck.
-    if line.r_squared > 0.25 && y.len() >= 30 {
+    if line.r_squared > 0.25 && y.len() >= 30 && scale.1 < LONE.1 {
         let by_rank = linregress(ranks(&predictor.values), ranks(y)).ok()?;
-        line = if by_rank.r_squared > line.r_squared { by_rank } else { line };
+        line = if by_rank.r_squared > line.r_squared.max(scale.1) { by_rank } else { line };
     }
     let test = TestResult::new("t test", line.slope / line.slope_std_error, line.p_value);
     Some(scale.at(line.r_squared).tested(test))

@@ -6,7 +6,7 @@ use fitcheck_core::stats::{TestResult, normal_cdf, normal_ppf};
 use fitcheck_validate::Score;
 
 use super::judgement::{Judgement, Scale};
-use super::{Checked, percent, quoted, skip};
+use super::{Checked, quoted, skip};
 use crate::Severity;
 use crate::study::Study;
 
@@ -74,10 +74,7 @@ pub(super) fn overfitting(study: &Study) -> Checked {
     if !evidence.matters() || (power == 1 && test - train < LEAST_GAP * baseline) {
         return Ok(Judgement::pass(scores + ".").because(evidence));
     }
-    let message = format!(
-        "{scores}, so {} of the fit is to noise.",
-        percent(((test - train) / (baseline - train)).clamp(0.0, 1.0))
-    );
+    let message = format!("{scores}, so the model has learned noise.");
     let advice =
         "Use fewer terms, a stronger penalty or more rows, and quote only the held-out score.";
     // A penalised model may fit its own rows closely and still be the best there is.

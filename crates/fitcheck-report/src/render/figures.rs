@@ -4,6 +4,7 @@ use fitcheck_core::Result;
 use fitcheck_core::stats::acf;
 use fitcheck_models::inference::Inference;
 use fitcheck_plot::prelude::*;
+use fitcheck_table::Values;
 use fitcheck_validate::OutOfFold;
 
 use crate::checks::{calibration_bins, inflations};
@@ -65,9 +66,10 @@ impl Report {
                 let score = self.metrics.iter().find(|score| score.metric == study.loss())?;
                 score.plot().title("Each fold against the baseline")
             }
-            (FindingId::TargetLeak | FindingId::Separation, Some(column)) => {
-                self.response_against(column)?
-            }
+            (FindingId::TargetLeak, Some(column)) => self.response_against(column)?,
+            (FindingId::Separation, Some(column)) => self
+                .response_against(column)?
+                .subtitle("The column that does most to split the classes"),
             (FindingId::Collinearity, _) => {
                 self.finding(id)?.evidence.as_ref()?;
                 let bars = bars(inflations(study).ok()?).title("Variance inflation");
@@ -88,7 +90,12 @@ impl Report {
         let predictions = self.held_out().and_then(|held_out| predictions(held_out).ok());
         let all =
             [predictions, unshown(FindingId::Miscalibration), unshown(FindingId::Overfitting)];
-        all.into_iter().flatten().collect()
+        let mut figures: Vec<_> = all.into_iter().flatten().collect();
+        // They stand two abreast, and the folds' scores fill a gap.
+        if figures.len() % 2 == 1 {
+            figures.extend(unshown(FindingId::NoBetterThanBaseline));
+        }
+        figures
     }
 
     /// The pictures of residuals for the checks that passed.
@@ -101,13 +108,8 @@ impl Report {
 
     fn calibration(&self) -> Option<Figure> {
         let (held_out, classes) = (self.held_out()?, &self.classes);
-        let class = match self.finding(FindingId::Miscalibration) {
-            Some(finding) if classes.len() > 2 => {
-                let named = |class: &&_| finding.message.contains(&format!("`{class}`"));
-                classes.iter().find(named)?
-            }
-            _ => classes.get(1).filter(|_| classes.len() == 2)?,
-        };
+        let at_fault = self.finding(FindingId::Miscalibration).and_then(|one| one.class.as_ref());
+        let class = at_fault.or(classes.get(1).filter(|_| classes.len() == 2))?;
         let two = held_out.of_class(class.clone()).ok()?;
         let curve = two.calibration_curve(calibration_bins(&two)?).ok()?;
         Some(curve.plot().subtitle(format!("Held-out rows; the chance of {class}")))
@@ -125,12 +127,24 @@ impl Report {
                 figure.with(Layer::points(x, &study.response)).axis_labels(name, response)
             }
             (Some(x), false) => figure.with(Layer::strip(classes, x)).x_label(name),
-            (None, true) => {
-                let levels =
-                    study.rows.iter().map(|row| column.get(row)).collect::<Option<Vec<_>>>()?;
-                figure.with(Layer::strip(levels, &study.response)).x_label(response)
+            (None, is_linear) => {
+                let Values::Text { codes, levels } = column.values() else { return None };
+                let codes = study.rows.gather(codes).into_iter().map(|code| code as usize);
+                if is_linear {
+                    let names = codes.map(|code| &levels[code]);
+                    return Some(
+                        figure.with(Layer::strip(names, &study.response)).x_label(response),
+                    );
+                }
+                let width = study.classes.len();
+                let mut counts = vec![0.0; levels.len() * width];
+                codes
+                    .zip(&study.response)
+                    .for_each(|(code, &class)| counts[code * width + class as usize] += 1.0);
+                figure
+                    .with(Layer::cells(levels, &*study.classes, counts))
+                    .axis_labels(response, name)
             }
-            (None, false) => return None,
         })
     }
 }

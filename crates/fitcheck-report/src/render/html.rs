@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fitcheck_core::output::{p_value, significant, write_file};
+use fitcheck_core::output::{p_value, printable, significant, write_file};
 use fitcheck_core::{Error, ErrorKind, Result};
 use fitcheck_plot::Figure;
 use minijinja::{Environment, Value, context};
@@ -14,7 +14,9 @@ use crate::{Estimate, Finding, Report};
 /// A phone shows a figure of this size at about three quarters, where its text is still legible.
 const SIZE: (u32, u32) = (460, 350);
 
-const MOST_COEFFICIENTS: usize = 200;
+const INTERCEPT: &str = "(Intercept)";
+
+const MOST_COEFFICIENTS: usize = 60;
 
 impl Report {
     /// The report as one HTML page, with its styles and pictures inside and no script.
@@ -55,6 +57,12 @@ impl Report {
         };
         let terms = self.coefficients.as_ref().map_or(&[][..], |all| &all.terms);
         let shown = &terms[..terms.len().min(MOST_COEFFICIENTS)];
+        // Only standardised slopes can be compared by eye.
+        let is_comparable = self.study.pipeline.scale
+            && shown.iter().all(|one| one.interval.is_none())
+            && self.study.fit.is_some();
+        let slopes = shown.iter().filter(|one| is_comparable && one.term != INTERCEPT);
+        let largest = slopes.map(|one| one.estimate.abs()).fold(0.0, f64::max);
         let passed = self.passed.iter().map(|one| (one.id.words()[1], &one.message));
         let skipped = self.not_applicable.iter().map(|one| (one.id.words()[1], &one.reason));
         context! {
@@ -70,8 +78,9 @@ impl Report {
             scores => self.metrics.iter().map(score_cells).collect::<Vec<_>>(),
             performance_figures => pictures(self.performance_figures()),
             caption => self.coefficients.as_ref().map(|all| &all.caption),
-            coefficients => shown.iter().map(coefficient).collect::<Vec<_>>(),
+            coefficients => shown.iter().map(|one| coefficient(one, largest)).collect::<Vec<_>>(),
             unshown_coefficients => terms.len() - shown.len(),
+            has_bars => largest > 0.0,
             has_intervals => shown.iter().any(|one| one.interval.is_some()),
             passed => passed.collect::<Vec<_>>(),
             skipped => skipped.collect::<Vec<_>>(),
@@ -86,10 +95,14 @@ fn inline(figure: Figure) -> Option<Value> {
     figure.size(SIZE.0, SIZE.1).to_svg().ok().map(Value::from_safe_string)
 }
 
-fn coefficient(one: &Estimate) -> Value {
+/// A slope has a bar, as a share of the `largest`, unless that is 0.
+fn coefficient(one: &Estimate, largest: f64) -> Value {
+    let bar = Some((50.0 * one.estimate / largest).round())
+        .filter(|bar| bar.is_finite() && one.term != INTERCEPT);
     context! {
-        term => one.term,
-        class => one.class.as_ref().map(ToString::to_string),
+        bar,
+        term => printable(&one.term),
+        class => one.class.as_ref().map(|class| printable(&class.to_string())),
         estimate => significant(one.estimate, 4),
         interval => interval(one.interval),
         p_value => p_value(one.p_value.unwrap_or(f64::NAN)),

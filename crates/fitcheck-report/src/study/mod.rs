@@ -44,6 +44,8 @@ pub(crate) struct Study {
     /// The pipeline on all rows, where the reference fit cannot stand in for it.
     pub(crate) fit: Option<PipelineFit>,
     pub(crate) reference: Result<Reference>,
+    /// What the solver said, if no estimate exists without a penalty.
+    pub(crate) separation: Option<Error>,
     pub(crate) validation: Result<CrossValidation>,
     pub(crate) curve: Option<LearningCurve>,
 }
@@ -54,9 +56,7 @@ impl Study {
         study.fit_reference()?;
         study.validate(settings)?;
         match (&study.reference, &study.validation) {
-            (Err(error), Err(_))
-                if error.kind() != ErrorKind::Separation && study.fit.is_none() =>
-            {
+            (Err(error), Err(_)) if study.separation.is_none() && study.fit.is_none() => {
                 Err(error.clone())
             }
             _ => Ok(study),
@@ -108,6 +108,7 @@ impl Study {
             target,
             fit: None,
             reference: Err(pending.clone()),
+            separation: None,
             validation: Err(pending),
             curve: None,
         })

@@ -93,6 +93,20 @@ impl Groups {
         Self { of_row: values.iter().map(group).collect(), count: ends.len() + 1 }
     }
 
+    /// For each row, whether all of its group have the same one of `values`.
+    pub(crate) fn are_uniform(&self, values: &[f64]) -> Vec<bool> {
+        let mut ranges = vec![(f64::INFINITY, f64::NEG_INFINITY); self.count];
+        for (&group, &value) in self.of_row.iter().zip(values) {
+            let (least, most) = &mut ranges[group as usize];
+            (*least, *most) = (least.min(value), most.max(value));
+        }
+        self.of_row
+            .iter()
+            .map(|&group| ranges[group as usize])
+            .map(|(least, most)| least == most)
+            .collect()
+    }
+
     /// Compares the groups' `values`, passing over NaN and groups of under `least` rows.
     pub(crate) fn compare(&self, values: &[f64], least: usize) -> Between {
         let pairs = || self.of_row.iter().zip(values).filter(|pair| !pair.1.is_nan());

@@ -7,7 +7,7 @@ use fitcheck_models::{LogisticRegression, Pipeline, PipelineFit};
 use fitcheck_table::{Column, Table};
 use rayon::prelude::*;
 
-use super::{Study, is_limit_of_data};
+use super::{Groups, Study, is_limit_of_data};
 
 /// Past this many columns, tests of residuals cost more than they can tell.
 const MOST_COLUMNS: usize = 2_000;
@@ -36,7 +36,9 @@ impl Study {
     /// penalty is always a choice.
     pub(super) fn shows_reference(&self) -> bool {
         let is_ridge = self.task() == Task::Regression && self.pipeline.model.is_penalised();
-        !is_ridge && self.reference.as_ref().is_ok_and(|fit| fit.single().is_some())
+        !is_ridge
+            && self.separation.is_none()
+            && self.reference.as_ref().is_ok_and(|fit| fit.single().is_some())
     }
 
     /// Whether the formula has nothing, such as an offset, that a pipeline cannot carry.
@@ -49,6 +51,17 @@ impl Study {
             self.fit = Some(self.fit_pipeline(&self.pipeline)?);
         }
         self.reference = self.unpenalised();
+        self.separation = self
+            .reference
+            .as_ref()
+            .err()
+            .filter(|error| error.kind() == ErrorKind::Separation)
+            .cloned();
+        if self.separation.is_some()
+            && let Some(fit) = self.without_pure_levels()
+        {
+            self.reference = Ok(Reference::Binary(fit));
+        }
         if self.fit.is_none() && !self.shows_reference() && self.require_pipeline().is_ok() {
             match self.fit_pipeline(&self.pipeline) {
                 Err(error) if !is_limit_of_data(&error) => return Err(error),
@@ -83,6 +96,32 @@ impl Study {
             (2, Some(weights)) => Reference::Binary(logit_weighted(&formula, &table, weights)?),
             _ => Reference::Pairs(self.pairs(&formula, &table)?),
         })
+    }
+
+    /// Where some levels hold only one class, the likelihood's limit is the fit to the other rows, so
+    /// that their residuals can still be examined.
+    fn without_pure_levels(&self) -> Option<Logit> {
+        let pure = self.in_pure_levels();
+        (self.classes.len() == 2 && self.pipeline.pca.is_none() && pure.contains(&true))
+            .then_some(())?;
+        logit_weighted(self.schema.formula(), &self.table, self.weights_where(|place| !pure[place]))
+            .ok()
+    }
+
+    /// Whether each used row is in a level, of text or of a yes-or-no column, that has only one class.
+    fn in_pure_levels(&self) -> Vec<bool> {
+        let mut pure = vec![false; self.rows.len()];
+        for predictor in self.predictors().unwrap_or_default() {
+            let is_factor = |levels: &Groups| {
+                predictor.is_text() || levels.compare(&self.response, 1).means.len() == 2
+            };
+            let flags = predictor
+                .levels()
+                .filter(is_factor)
+                .map(|levels| levels.are_uniform(&self.response));
+            pure.iter_mut().zip(flags.into_iter().flatten()).for_each(|(pure, flag)| *pure |= flag);
+        }
+        pure
     }
 
     fn pairs(&self, formula: &Formula, table: &Table) -> Result<Vec<Logit>> {

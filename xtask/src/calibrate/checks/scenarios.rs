@@ -39,7 +39,17 @@ impl Draft {
             Logistic => (0..n).map(|_| (1.0 / random.uniform() - 1.0).ln()).collect(),
         };
         let check = Check::new().curve_sizes(0);
-        Self { kind, random, x, signal, noise, others: Vec::new(), copies: 0, formula: "y ~ .", check }
+        Self {
+            kind,
+            random,
+            x,
+            signal,
+            noise,
+            others: Vec::new(),
+            copies: 0,
+            formula: "y ~ .",
+            check,
+        }
     }
 
     pub(super) fn report(self) -> Result<Report> {
