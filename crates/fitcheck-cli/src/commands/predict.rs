@@ -70,6 +70,7 @@ impl Predict {
                 let message = format!("no prediction for {} of {} rows, for missing values", empty.len(), table.row_count());
                 warnings.push(Warning::new(WarningKind::DroppedRows, message).with_rows(empty));
             }
+            warnings.extend(wholly_imputed(&model, table, &predictions)?);
             let columns = [table.select(&self.keep)?.columns(), predictions.columns()].concat();
             let sheet = Table::from_columns(columns).map_err(|error| error.with_remedy("leave it out of --keep"))?;
             self.output.iter().try_for_each(|path| sheet.write_csv(path))?;
@@ -81,6 +82,24 @@ impl Predict {
             })
         })
     }
+}
+
+/// Warns of rows that got a prediction from no data, as those left at the foot of a sheet do.
+fn wholly_imputed(
+    model: &SavedModel,
+    table: &Table,
+    predictions: &Table,
+) -> Result<Option<Warning>> {
+    let (predictors, predicted) =
+        (table.select(model.schema().predictors())?, predictions.column("prediction")?);
+    let mut rows = predictors.columns().first().map(Column::missing_rows).unwrap_or_default();
+    rows.retain(|&row| {
+        !predicted.is_missing(row)
+            && predictors.columns().iter().all(|column| column.is_missing(row))
+    });
+    let message =
+        format!("every predictor was imputed in {} of {} rows", rows.len(), table.row_count());
+    Ok((!rows.is_empty()).then(|| Warning::new(WarningKind::Other, message).with_rows(rows)))
 }
 
 /// The spread of the predicted numbers, or of the probability of each class.

@@ -68,6 +68,7 @@ fn a_row_without_its_predictors_stays_and_is_empty() {
     folder.text("tune mtcars.csv 'mpg ~ wt + hp' --impute mean --save filled.json");
     let filled = folder.json("predict filled.json gaps.csv");
     assert!((filled["predictions"]["prediction"][2].as_f64().unwrap() - 20.090625).abs() < EXACT);
+    assert_eq!(filled["warnings"][0]["lines"], json!([4]));
 }
 
 #[test]
