@@ -26,6 +26,8 @@ pub use crate::{
     warning::{Warning, WarningKind},
 };
 
+pub use ndarray;
+
 /// The most jobs that one call of [`Estimator::fit_many`] can share work between.
 pub const BATCH: usize = 128;
 

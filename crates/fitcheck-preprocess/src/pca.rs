@@ -112,7 +112,8 @@ impl Transformer for Pca {
     fn fit_view(&self, view: &View<'_>) -> Result<PcaFit> {
         require::at_least("the data", view.row_count(), 2)?;
         require::at_least("each row", view.column_count(), 1)?;
-        let axes = PrincipalAxes::of(view)?;
+        let wanted = if let Keep::Count(count @ 1..) = self.0 { count } else { usize::MAX };
+        let axes = PrincipalAxes::of(view, wanted)?;
         let (moments, total) = (axes.moments(), axes.moments().squares().sum());
         if total == 0.0 {
             let remedy = "give rows that differ";

@@ -8,7 +8,6 @@ pub use fitcheck_preprocess as preprocess;
 pub use fitcheck_report as report;
 pub use fitcheck_table as table;
 pub use fitcheck_validate as validate;
-pub use ndarray;
 
 /// The names that most programs need.
 #[allow(unused_imports)]

@@ -8,6 +8,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::kernels::large_zeros;
 use crate::{Result, require};
 
 /// A class label whose type is known only at run time, as in a table's column.
@@ -56,6 +57,12 @@ pub trait LabelType: Clone + Send + Sync {
 
     /// A cheap value that is equal exactly when the labels are.
     fn key(&self) -> impl Hash + Eq + '_;
+
+    /// The value, if it is a whole number from 0 to 255.
+    #[inline]
+    fn small_number(&self) -> Option<u8> {
+        self.to_number().filter(|&value| f64::from(value as u8) == value).map(|value| value as u8)
+    }
 
     /// The order of classes: numbers by value, text by code point.
     fn order(&self, other: &Self) -> Ordering {
@@ -122,14 +129,20 @@ pub fn encode_labels<'a, L: LabelType + 'a>(
     labels: impl IntoIterator<Item = &'a L>,
 ) -> Result<(Vec<L>, Vec<u32>)> {
     let labels = labels.into_iter();
-    let mut codes = Vec::with_capacity(labels.size_hint().0);
+    let mut codes = large_zeros(labels.size_hint().0);
+    codes.clear();
     let mut seen = FxHashMap::default();
     let mut distinct: Vec<&L> = Vec::new();
+    // Most labels are small whole numbers or booleans, which need no hashing.
+    let mut small = [None; 256];
     for (row, label) in labels.enumerate() {
-        if let Some(&code) = seen.get(&label.key()) {
+        let slot = label.small_number().map(usize::from);
+        if let Some(code) = slot.map_or_else(|| seen.get(&label.key()).copied(), |slot| small[slot])
+        {
             codes.push(code);
             continue;
         }
+        slot.inspect(|&slot| small[slot] = Some(distinct.len() as u32));
         if let Some(value) = label.to_number().filter(|value| !value.is_finite()) {
             return Err(require::not_finite(value).at_row(row).within("the labels"));
         }
@@ -143,6 +156,8 @@ pub fn encode_labels<'a, L: LabelType + 'a>(
     for (rank, &first_seen) in order.iter().enumerate() {
         ranks[first_seen] = rank as u32;
     }
-    codes.iter_mut().for_each(|code| *code = ranks[*code as usize]);
+    if !ranks.is_sorted() {
+        codes.iter_mut().for_each(|code| *code = ranks[*code as usize]);
+    }
     Ok((order.into_iter().map(|index| distinct[index].clone()).collect(), codes))
 }

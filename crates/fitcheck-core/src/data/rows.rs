@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use rayon::iter::Either;
 
+use crate::kernels::vectorized;
+
 /// A list of row indices that is cheap to clone. Indices may repeat, as in a bootstrap sample.
 ///
 /// Indices are stored in 32 bits; a larger one is refused when the rows are used.
@@ -99,7 +101,14 @@ impl Rows {
         match &self.list {
             _ if self.is_empty() => 0,
             None => self.span.end,
-            Some(list) => list[self.span.clone()].iter().fold(0, |a, &b| b.max(a)) as usize + 1,
+            Some(list) => {
+                let list = &list[self.span.clone()];
+                vectorized(
+                    #[inline(always)]
+                    || list.iter().fold(0, |a, &b| b.max(a)),
+                ) as usize
+                    + 1
+            }
         }
     }
 

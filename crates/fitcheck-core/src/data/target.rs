@@ -4,6 +4,7 @@ use ndarray::{ArrayBase, ArrayRef1, Ix1};
 use serde::{Deserialize, Serialize};
 
 use super::{Classes, Label, LabelType, Rows, encode_labels};
+use crate::kernels::large_zeros;
 use crate::{Error, ErrorKind, Result, require};
 
 /// What an estimator predicts.
@@ -138,12 +139,12 @@ fn encode<'a, L: LabelType + 'a>(
         let classes = labels.iter().map(L::to_label).collect();
         return Ok((Target::Classes { codes, classes }, labels));
     }
-    let mut is_text = false;
-    let as_number = |value: &L| {
-        is_text |= value.to_number().is_none();
-        value.to_number().unwrap_or(f64::NAN)
-    };
-    let numbers: Vec<f64> = values.map(as_number).collect();
+    let mut numbers = large_zeros(values.len());
+    // Folding, unlike zipping, lets an array run through its memory in one tight loop.
+    let (_, is_text) = values.fold((0, false), |(row, is_text), value| {
+        numbers[row] = value.to_number().unwrap_or(f64::NAN);
+        (row + 1, is_text | value.to_number().is_none())
+    });
     if is_text {
         return Err(wrong_task(task).within("the response"));
     }

@@ -67,14 +67,15 @@ pub trait Estimator: Sync + Sized {
         });
     }
 
-    /// Each row's prediction by the fit to all the others, if there is an exact shortcut.
+    /// The fit to all rows, and each row's prediction by the fit to all the others, if there is
+    /// an exact shortcut.
     ///
     /// `rescaled` says that an earlier step would shift and scale the columns anew for each fit.
     fn leave_one_out(
         &self,
         _view: &View<'_, Self::Input>,
         _rescaled: bool,
-    ) -> Result<Option<Predictions>> {
+    ) -> Result<Option<(Self::Model, Predictions)>> {
         Ok(None)
     }
 

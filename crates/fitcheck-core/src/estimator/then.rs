@@ -124,13 +124,15 @@ impl<A: Transformer, B: Estimator<Input = Matrix>> Estimator for Then<A, B> {
         &self,
         view: &View<'_, A::Input>,
         rescaled: bool,
-    ) -> Result<Option<Predictions>> {
+    ) -> Result<Option<(Self::Model, Predictions)>> {
         let rescaled = match self.first.learns(view)? {
             Learns::Nothing => rescaled,
             Learns::Scales => true,
             Learns::More => return Ok(None),
         };
-        Ok(fit_both(&self.first, view, |x| self.second.leave_one_out(x, rescaled))?.second)
+        let ThenFit { first, second } =
+            fit_both(&self.first, view, |x| self.second.leave_one_out(x, rescaled))?;
+        Ok(second.map(|(second, predictions)| (ThenFit { first, second }, predictions)))
     }
 
     fn task(&self) -> Task {

@@ -14,7 +14,7 @@ pub(crate) use self::{
     double::Double,
     double_panel::DoublePanel,
     exponential::{log_loss, softmax},
-    pages::prefer_huge_pages,
+    pages::large_zeros,
     panel::Panel,
     product::{Part, add_product, add_wide_product, project},
     reader::Reader,

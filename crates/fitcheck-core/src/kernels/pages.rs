@@ -1,17 +1,20 @@
-//! A hint to the operating system about a large buffer.
+//! Large buffers that are quick to fill.
 
-/// Asks Linux to back `buffer`, not yet written, with huge pages. Elsewhere it does nothing.
+/// `count` zeros. On Linux, many are asked for in huge pages, since taking memory 4 kB at a time
+/// costs more than computing what goes in it.
 #[cfg_attr(target_os = "linux", expect(unsafe_code))]
-pub(crate) fn prefer_huge_pages(_buffer: &mut [f64]) {
+pub(crate) fn large_zeros<T: Clone + Default>(count: usize) -> Vec<T> {
+    let buffer = vec![T::default(); count];
     #[cfg(target_os = "linux")]
     {
         const HUGE_PAGE: usize = 2 << 20;
-        let skipped = _buffer.as_ptr().addr().wrapping_neg() % HUGE_PAGE / size_of::<f64>();
-        let aligned = _buffer.get_mut(skipped..).unwrap_or_default();
-        let bytes = size_of_val(aligned) / HUGE_PAGE * HUGE_PAGE;
+        let skipped = buffer.as_ptr().addr().wrapping_neg() % HUGE_PAGE;
+        let bytes = size_of_val(&buffer[..]).saturating_sub(skipped) / HUGE_PAGE * HUGE_PAGE;
         if bytes > 0 {
-            // SAFETY: the range lies in memory that we hold, and this advice changes no contents.
-            unsafe { libc::madvise(aligned.as_mut_ptr().cast(), bytes, libc::MADV_HUGEPAGE) };
+            let start = buffer.as_ptr().wrapping_byte_add(skipped).cast_mut();
+            // SAFETY: the range lies in memory that we own, and this advice changes no contents.
+            unsafe { libc::madvise(start.cast(), bytes, libc::MADV_HUGEPAGE) };
         }
     }
+    buffer
 }

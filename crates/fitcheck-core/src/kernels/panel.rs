@@ -1,6 +1,6 @@
 //! A small row-major matrix laid out for vector instructions.
 
-use super::{LANES, add_scaled, prefer_huge_pages, vectorized};
+use super::{LANES, add_scaled, large_zeros, vectorized};
 
 /// Rows padded with zeros to a multiple of [`LANES`], starting on a cache line.
 ///
@@ -16,8 +16,7 @@ pub(crate) struct Panel {
 impl Panel {
     pub(crate) fn zeros(rows: usize, columns: usize) -> Self {
         let stride = if columns == 1 { 1 } else { columns.max(1).next_multiple_of(LANES) };
-        let mut storage = vec![0.0; rows * stride + 2 * LANES];
-        prefer_huge_pages(&mut storage);
+        let storage: Vec<f64> = large_zeros(rows * stride + 2 * LANES);
         let start = storage.as_ptr().addr().wrapping_neg() / size_of::<f64>() % LANES;
         Self { storage, start, rows, columns, stride }
     }
@@ -112,6 +111,25 @@ impl Panel {
                 for ((to, from), factor) in self.rows_mut().zip(source.rows()).zip(factors) {
                     for (to, from) in to.as_chunks_mut().0.iter_mut().zip(from.as_chunks().0) {
                         *to = <[f64; LANES]>::map(*from, |value| value * factor);
+                    }
+                }
+            },
+        );
+    }
+
+    /// Multiplies each row by the first row of `scaling`, and adds the second.
+    pub(crate) fn scale_columns(&mut self, scaling: &Self) {
+        let (factors, shifts) = scaling.values().split_at(self.stride);
+        let steps = factors.as_chunks::<LANES>().0.iter().zip(shifts.as_chunks::<LANES>().0);
+        vectorized(
+            #[inline(always)]
+            || {
+                for row in self.rows_mut() {
+                    for (values, (factors, shifts)) in
+                        row.as_chunks_mut::<LANES>().0.iter_mut().zip(steps.clone())
+                    {
+                        *values =
+                            std::array::from_fn(|lane| values[lane] * factors[lane] + shifts[lane]);
                     }
                 }
             },

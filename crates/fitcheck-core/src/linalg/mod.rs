@@ -5,9 +5,11 @@
 #[cfg_attr(not(feature = "openblas"), path = "faer.rs")]
 #[cfg_attr(feature = "openblas", path = "lapack.rs")]
 mod backend;
+mod leading;
 
 use ndarray::{Array2, s};
 
+pub(crate) use self::leading::leading_eigen;
 use crate::kernels::{add_scaled, dot, vectorized};
 use crate::{Error, ErrorKind, Result};
 

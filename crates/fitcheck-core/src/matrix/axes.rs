@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Affine, LinearForm, Moments, Order};
 use crate::kernels::{Panel, Part, add_wide_product, blocks, reduce};
-use crate::linalg::symmetric_eigen;
+use crate::linalg::leading_eigen;
 use crate::{Result, View};
 
 /// The principal axes of a view: the eigenvectors of its centred cross-products.
@@ -23,10 +23,12 @@ enum Vectors<'a> {
 
 impl<'a> PrincipalAxes<'a> {
     /// Finds the axes, from the products of the columns or, on wide data, of the rows.
-    pub fn of(view: &View<'a>) -> Result<Self> {
+    ///
+    /// It may stop after the first `wanted`.
+    pub fn of(view: &View<'a>, wanted: usize) -> Result<Self> {
         if view.is_wide() {
             let moments = view.moments(Order::Variances)?;
-            let space = RowSpace::of(view, moments.means())?;
+            let space = RowSpace::leading(view, moments.means(), wanted)?;
             return Ok(Self {
                 moments,
                 squares: space.squares.clone(),
@@ -35,7 +37,7 @@ impl<'a> PrincipalAxes<'a> {
         }
         let moments = view.moments(Order::Covariances)?;
         let products = moments.products().expect("covariances have products");
-        let (mut squares, vectors) = symmetric_eigen(products.to_owned())?;
+        let (mut squares, vectors) = leading_eigen(products, wanted.max(1))?;
         squares.iter_mut().for_each(|square| *square = square.max(0.0));
         Ok(Self { moments, squares, vectors: Vectors::Columns(vectors) })
     }
@@ -90,6 +92,10 @@ fn as_faer(matrix: &Array2<f64>) -> MatRef<'_, f64> {
 impl<'a> RowSpace<'a> {
     /// The span of the rows of `view`, which are finite, taken from `centre`.
     pub(crate) fn of(view: &View<'a>, centre: Array1<f64>) -> Result<Self> {
+        Self::leading(view, centre, usize::MAX)
+    }
+
+    fn leading(view: &View<'a>, centre: Array1<f64>, wanted: usize) -> Result<Self> {
         let (rows, columns) = (view.row_count(), view.column_count());
         let centred = view.mapped(Affine::scaling(centre.clone(), Array1::ones(columns))?)?;
         let leaf = |part| {
@@ -105,7 +111,7 @@ impl<'a> RowSpace<'a> {
         let weights = view.weights().map_or_else(|| Array1::ones(rows), Array1::from);
         let roots = weights.mapv(f64::sqrt);
         let weighted = &gram * &roots * roots.view().insert_axis(Axis(1));
-        let (mut squares, vectors) = symmetric_eigen(weighted)?;
+        let (mut squares, vectors) = leading_eigen(weighted.view(), wanted.max(1))?;
         let noise = squares[0] * f64::EPSILON * (rows as f64).sqrt() * 4.0;
         squares.retain(|&square| square > noise);
         let recipes = Array2::from_shape_fn((squares.len(), rows), |(axis, row)| {

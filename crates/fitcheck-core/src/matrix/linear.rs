@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::affine::{Affine, Linear};
-use crate::kernels::{Panel, Reader, blocks, project, softmax, task_rows};
+use crate::kernels::{Panel, Reader, blocks, large_zeros, project, softmax, task_rows};
 use crate::{Error, Result, View, require};
 
 /// One or more scores `level + (x - centre) · slopes` of a row `x`.
@@ -132,7 +132,7 @@ impl LinearForm {
                 },
             )
         };
-        let mut output = vec![0.0; view.row_count() * width];
+        let mut output = large_zeros(view.row_count() * width);
         match output.par_chunks_mut(task * width).enumerate().all(score) {
             true => Ok(output),
             false => Err(view.why_not_finite()),

@@ -30,12 +30,9 @@ pub fn symmetric_eigenvalues(matrix: ndarray::Array2<f64>) -> crate::Result<Vec<
     Ok(crate::linalg::symmetric_eigen(matrix)?.0)
 }
 
-/// A row-major matrix of zeros that is about to be filled.
-///
-/// On Linux a large one asks for huge pages, since taking it 4 kB at a time costs more than
-/// computing its values.
+/// A row-major matrix of zeros that is quick to fill: on Linux, a large one asks for huge pages.
 pub fn zeros(rows: usize, columns: usize) -> ndarray::Array2<f64> {
-    let mut matrix = ndarray::Array2::zeros((rows, columns));
-    crate::kernels::prefer_huge_pages(matrix.as_slice_mut().unwrap_or_default());
-    matrix
+    let values = crate::kernels::large_zeros(rows.saturating_mul(columns));
+    ndarray::Array2::from_shape_vec((rows, columns), values)
+        .expect("there is a value for each cell")
 }

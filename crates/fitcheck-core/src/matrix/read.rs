@@ -7,7 +7,7 @@ use ndarray::{Array2, s};
 use rayon::prelude::*;
 
 use super::affine::{Affine, Linear};
-use crate::kernels::{Panel, Reader, blocks, project, task_rows, vectorized};
+use crate::kernels::{Panel, Reader, blocks, large_zeros, project, task_rows, vectorized};
 use crate::{Error, Matrix, Result, Rows, View, require};
 
 impl View<'_> {
@@ -69,20 +69,22 @@ impl View<'_> {
 
     /// One number from each row's values, without writing the whole matrix.
     pub fn map_rows(&self, summarise: &(dyn Fn(&[f64]) -> f64 + Sync)) -> Vec<f64> {
-        let (writer, width) = (Writer::new(&self.affine()), self.column_count());
-        let task = task_rows(4 * width);
-        let mut numbers = vec![0.0; self.row_count()];
-        let scratch = || vec![0.0; task.min(self.row_count()) * width];
-        numbers.par_chunks_mut(task).enumerate().for_each_init(
-            scratch,
-            |values, (index, numbers)| {
-                let rows = self.rows.slice(index * task..(index + 1) * task);
-                writer.write(self.data, &rows, &mut values[..rows.len() * width]);
-                for (row, number) in numbers.iter_mut().enumerate() {
-                    *number = summarise(&values[row * width..][..width]);
-                }
-            },
-        );
+        let width = self.column_count();
+        self.map_blocks(&|block, numbers| {
+            block.rows().zip(numbers).for_each(|(row, number)| *number = summarise(&row[..width]));
+        })
+    }
+
+    /// Has `summarise` write one number for each row of each block of mapped rows.
+    pub(crate) fn map_blocks(&self, summarise: &(dyn Fn(&Panel, &mut [f64]) + Sync)) -> Vec<f64> {
+        let (mapper, task) = (Mapper::new(&self.affine()), task_rows(self.data.ncols()));
+        let mut numbers = large_zeros(self.row_count());
+        numbers.par_chunks_mut(task).enumerate().for_each(|(index, numbers)| {
+            let rows = self.rows.slice(index * task..(index + 1) * task);
+            mapper.walk(self.data, &rows, |positions, block| {
+                summarise(block, &mut numbers[positions])
+            });
+        });
         numbers
     }
 
@@ -149,61 +151,73 @@ fn write_rows(data: &Matrix, rows: &Rows, map: &Affine) -> (Array2<f64>, bool) {
     if output.is_empty() {
         return (output, true);
     }
-    let (writer, task) = (Writer::new(map), task_rows(data.ncols()));
+    let (mapper, task) = (Mapper::new(map), task_rows(data.ncols()));
+    let write = |(index, output): (usize, &mut [f64])| {
+        let mut is_finite = true;
+        mapper.walk(data, &rows.slice(index * task..(index + 1) * task), |positions, block| {
+            let output = &mut output[positions.start * width..positions.end * width];
+            is_finite &= vectorized(
+                #[inline(always)]
+                || {
+                    for (to, from) in output.chunks_exact_mut(width).zip(block.rows()) {
+                        to.copy_from_slice(&from[..width]);
+                    }
+                    output.iter().fold(true, |all, value| all & value.is_finite())
+                },
+            );
+        });
+        is_finite
+    };
     let tasks =
         output.as_slice_mut().expect("a new array is row-major").par_chunks_mut(task * width);
-    let write =
-        |(index, output)| writer.write(data, &rows.slice(index * task..(index + 1) * task), output);
     let is_finite = tasks.enumerate().map(write).reduce(|| true, |a, b| a & b);
     (output, is_finite)
 }
 
 /// A map, laid out for the kernels.
-struct Writer {
+struct Mapper {
     centre: Vec<f64>,
+    /// The shift is its last row, which meets the reader's column of ones.
     projection: Option<Panel>,
-    factors: Vec<f64>,
-    shift: Vec<f64>,
+    /// The factors and the shift as padded rows, unless they change nothing.
+    scaling: Option<Panel>,
 }
 
-impl Writer {
+impl Mapper {
     fn new(map: &Affine) -> Self {
-        let width = map.shift.len();
-        let (factors, projection) = match &map.linear {
-            Linear::Scale(factors) => (factors.to_vec(), None),
-            Linear::Project(matrix) => (
-                vec![1.0; width],
-                Some(Panel::from_fn(matrix.nrows(), width, |i, j| matrix[[i, j]])),
-            ),
+        let (inputs, shift) = (map.centre.len(), &map.shift);
+        let (projection, scaling) = match &map.linear {
+            Linear::Project(matrix) => {
+                let entry = |i, j| *matrix.get([i, j]).unwrap_or(&shift[j]);
+                (Some(Panel::from_fn(inputs + 1, shift.len(), entry)), None)
+            }
+            Linear::Scale(factors) => {
+                let changes = factors.iter().zip(shift).any(|pair| pair != (&1.0, &0.0));
+                // The reader's own columns pass unchanged.
+                let entry =
+                    |i: usize, j| [factors, shift][i].get(j).copied().unwrap_or([1.0, 0.0][i]);
+                (None, changes.then(|| Panel::from_fn(2, inputs + 2, entry)))
+            }
         };
-        Self { centre: map.centre.to_vec(), projection, factors, shift: map.shift.to_vec() }
+        Self { centre: map.centre.to_vec(), projection, scaling }
     }
 
-    /// Fills `output` with the mapped `rows`, and says whether all of it is finite.
-    fn write(&self, data: &Matrix, rows: &Rows, output: &mut [f64]) -> bool {
+    /// Shows `visit` each block of mapped `rows`, with its positions. Rows may have further columns.
+    fn walk(&self, data: &Matrix, rows: &Rows, mut visit: impl FnMut(Range<usize>, &Panel)) {
         let mut reader = Reader::new(data, rows, &self.centre);
-        let (size, width) = (reader.capacity(), self.shift.len().max(1));
-        let mut scores = Panel::zeros(if self.projection.is_some() { size } else { 0 }, width);
-        let mut is_finite = true;
-        for (block, output) in blocks(0..rows.len(), size).zip(output.chunks_mut(size * width)) {
-            let (mut block, _) = reader.load(block);
-            if let Some(projection) = &self.projection {
-                project(&mut scores, block, projection);
-                block = &mut scores;
+        let size = reader.capacity();
+        let mut scores =
+            self.projection.as_ref().map(|matrix| Panel::zeros(size, matrix.columns()));
+        for positions in blocks(0..rows.len(), size) {
+            let (mut block, _) = reader.load(positions.clone());
+            if let Some(scaling) = &self.scaling {
+                block.scale_columns(scaling);
             }
-            is_finite &= vectorized(
-                #[inline(always)]
-                || {
-                    for (to, from) in output.chunks_exact_mut(width).zip(block.rows()) {
-                        let steps = self.factors.iter().zip(&self.shift);
-                        for ((to, from), (factor, shift)) in to.iter_mut().zip(from).zip(steps) {
-                            *to = from * factor + shift;
-                        }
-                    }
-                    output.iter().fold(true, |all, value| all & value.is_finite())
-                },
-            );
+            if let Some((scores, matrix)) = scores.as_mut().zip(self.projection.as_ref()) {
+                project(scores, block, matrix);
+                block = scores;
+            }
+            visit(positions, block);
         }
-        is_finite
     }
 }

@@ -2,8 +2,7 @@
 
 use super::moments::{Moments, Order, Parts};
 use crate::kernels::{
-    Panel, Part, Reader, add_product, blocks, prefer_huge_pages, reduce, square_task_rows,
-    task_rows,
+    Panel, Part, Reader, add_product, blocks, large_zeros, reduce, square_task_rows, task_rows,
 };
 use crate::{Result, Rows, View, require};
 
@@ -180,8 +179,7 @@ impl Scan<'_, '_> {
             .map(|total| total / share)
             .collect();
         let sources = if self.square { 0..size } else { 1..2 };
-        let mut products = vec![0.0; sources.len() * size];
-        prefer_huge_pages(&mut products);
+        let mut products: Vec<f64> = large_zeros(sources.len() * size);
         for (products, i) in products.chunks_exact_mut(size.max(1)).zip(sources) {
             let source = sums.row(i + usize::from(self.square && i >= ones));
             products[..ones].copy_from_slice(&source[..ones]);

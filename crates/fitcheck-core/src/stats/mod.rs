@@ -18,7 +18,10 @@ pub use self::{
     count::{bincount, bincount_weighted},
     distribution::{Distribution, Family, normal_cdf, normal_ppf},
     line::{LineFit, linregress},
-    order::{Ecdf, EcdfBand, ecdf, median, quantile, quantiles, sort_key, sorted, sorted_by_key},
+    order::{
+        Ecdf, EcdfBand, ecdf, exceedance, median, quantile, quantiles, sort_key, sorted,
+        sorted_by_key,
+    },
     qq::{
         Band, Detrended, Positions, Qq, Reference, probplot, probplot_against, probplot_with,
         qqplot,

@@ -57,11 +57,6 @@ pub(super) fn checked<'a>(
     Ok(values)
 }
 
-/// Room for `n` results, which is quick to fill even when large.
-pub(super) fn zeros(n: usize) -> Vec<f64> {
-    crate::matrix::zeros(n, 1).into_raw_vec_and_offset().0
-}
-
 /// Refuses a probability outside 0 to 1.
 pub(super) fn require_probability(p: f64) -> Result<()> {
     require::setting("the probability", p, (0.0..=1.0).contains(&p), "a number from 0 to 1")

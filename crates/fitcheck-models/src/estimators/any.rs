@@ -79,11 +79,15 @@ impl Estimator for AnyModel {
         fit_part(logistic, AnyFit::Logistic, done);
     }
 
-    fn leave_one_out(&self, view: &View<'_>, rescaled: bool) -> Result<Option<Predictions>> {
-        match self {
-            Self::Linear(model) => model.leave_one_out(view, rescaled),
-            Self::Logistic(model) => model.leave_one_out(view, rescaled),
-        }
+    fn leave_one_out(
+        &self,
+        view: &View<'_>,
+        rescaled: bool,
+    ) -> Result<Option<(AnyFit, Predictions)>> {
+        let Self::Linear(model) = self else { return Ok(None) };
+        Ok(model
+            .leave_one_out(view, rescaled)?
+            .map(|(fit, predictions)| (AnyFit::Linear(fit), predictions)))
     }
 
     fn task(&self) -> Task {

@@ -99,7 +99,7 @@ macro_rules! least_squares_estimators {
                 });
             }
 
-            fn leave_one_out(&self, view: &View<'_>, rescaled: bool) -> Result<Option<Predictions>> {
+            fn leave_one_out(&self, view: &View<'_>, rescaled: bool) -> Result<Option<(LinearFit, Predictions)>> {
                 leave_one_out(&self.0, view, rescaled)
             }
         }
@@ -113,7 +113,7 @@ fn leave_one_out(
     problem: &LeastSquares,
     view: &View<'_>,
     rescaled: bool,
-) -> Result<Option<Predictions>> {
+) -> Result<Option<(LinearFit, Predictions)>> {
     // Nearer to 1, a row all but decides a coefficient, and the division loses its digits.
     const MOST_LEVERAGE: f64 = 1.0 - 1e-6;
     if view.is_wide() || (rescaled && (problem.penalty > 0.0 || !problem.intercept)) {
@@ -123,12 +123,16 @@ fn leave_one_out(
     let Some(mut leverages) = problem.fitted_variances(&solution, view)? else { return Ok(None) };
     let weights = view.weights().unwrap_or_default();
     leverages.iter_mut().zip(weights).for_each(|(leverage, weight)| *leverage *= weight);
-    let target = view.target()?;
-    let rows = target.numbers()?.iter().zip(solution.form.scores(view)?).zip(leverages);
-    let left_out = rows.map(|((y, fitted), leverage)| {
-        (leverage <= MOST_LEVERAGE).then(|| y - (y - fitted) / (1.0 - leverage))
-    });
-    Ok(left_out.collect::<Option<_>>().map(Predictions::Numbers))
+    if leverages.iter().any(|&leverage| leverage > MOST_LEVERAGE) {
+        return Ok(None);
+    }
+    let mut predictions = solution.form.scores(view)?;
+    for ((fitted, y), leverage) in
+        predictions.iter_mut().zip(view.target()?.numbers()?).zip(leverages)
+    {
+        *fitted = y - (y - *fitted) / (1.0 - leverage);
+    }
+    Ok(Some((LinearFit::new(problem, solution, view), Predictions::Numbers(predictions))))
 }
 
 /// A fitted [`LinearRegression`] or [`Ridge`].

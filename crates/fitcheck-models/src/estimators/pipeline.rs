@@ -136,8 +136,15 @@ impl Estimator for Pipeline {
         Steps::fit_many(jobs.collect(), &|index, fit| done(index, fit.map(PipelineFit)));
     }
 
-    fn leave_one_out(&self, view: &View<'_>, rescaled: bool) -> Result<Option<Predictions>> {
-        self.steps().leave_one_out(view, rescaled)
+    fn leave_one_out(
+        &self,
+        view: &View<'_>,
+        rescaled: bool,
+    ) -> Result<Option<(PipelineFit, Predictions)>> {
+        Ok(self
+            .steps()
+            .leave_one_out(view, rescaled)?
+            .map(|(fit, predictions)| (PipelineFit(fit), predictions)))
     }
 
     fn task(&self) -> Task {

@@ -100,6 +100,26 @@ fn all_components_are_uncorrelated_and_restore_tall_and_wide_data() -> Result<()
 }
 
 #[test]
+fn a_few_components_of_many_columns_are_the_first_of_all() -> Result<()> {
+    let fading = |x: Array2<f64>| &x * &ndarray::Array1::logspace(10.0, 0.0, -9.0, x.ncols());
+    // Balanced dummies repeat an eigenvalue, and leave most directions empty.
+    let dummies = Array2::from_shape_fn((400, 320), |(row, column)| f64::from(row % 8 == column));
+    for (x, is_distinct) in [
+        (fading(noise(400, 320)), true),
+        (fading(noise(320, 400)), true),
+        (noise(330, 320), true),
+        (dummies, false),
+    ] {
+        let (few, all) = (Pca::new(3).fit(&x)?, Pca::all().fit(&x)?);
+        assert_near(few.explained_variance(), &all.explained_variance().slice(s![..3]), 1e-12);
+        if is_distinct {
+            assert_near(few.components(), &all.components().slice(s![..3, ..]), 1e-10);
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn saved_moments_of_chunks_merge_into_those_of_the_whole() -> Result<()> {
     let near = noise(9000, 3).mapv(|value| (value * 1024.0).round() / 1024.0);
     let far = &near + 1e12;

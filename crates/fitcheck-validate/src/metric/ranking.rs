@@ -2,9 +2,8 @@
 
 use std::borrow::Cow;
 
-use fitcheck_core::stats::{sort_key, sorted, sorted_by_key};
+use fitcheck_core::stats::{exceedance, sort_key, sorted_by_key};
 use fitcheck_core::{Predictions, Result};
-use rayon::prelude::*;
 
 use super::{Metric, Outcomes, Undefined};
 
@@ -69,7 +68,11 @@ pub(super) fn area(metric: &Metric, outcomes: Outcomes<'_>) -> Result<Result<f64
     let mut total = 0.0;
     for class in classes.clone() {
         let area = if *metric == Metric::RocAuc && outcomes.weights.is_none() {
-            unweighted_auc(outcomes.observed.codes()?, class, &scores(outcomes.predicted, class)?)
+            exceedance(
+                &scores(outcomes.predicted, class)?,
+                outcomes.observed.codes()?,
+                class as u32,
+            )
         } else {
             Ranking::new(outcomes, class)?.map(|ranking| ranking.area(metric))
         };
@@ -177,49 +180,4 @@ impl Ranking {
         slopes.reverse();
         slopes
     }
-}
-
-/// The Mann-Whitney count, exact in integers. Sorting bare scores beats sorting rows severalfold.
-fn unweighted_auc(codes: &[u32], class: usize, scores: &[f64]) -> Option<f64> {
-    let side = |positive: bool| {
-        let is_wanted = |code: u32| (code as usize == class) == positive;
-        let count = codes.iter().filter(|&&code| is_wanted(code)).count();
-        let (mut side, mut filled) = (vec![0.0; count + 1], 0);
-        for (&code, &score) in codes.iter().zip(scores) {
-            side[filled] = score;
-            filled += usize::from(is_wanted(code));
-        }
-        side.truncate(count);
-        sorted(&side)
-    };
-    let (positives, negatives) = rayon::join(|| side(true), || side(false));
-    let halves = |block: &[f64]| {
-        let mut below = negatives.partition_point(|&score| score < block[0]);
-        let (mut through, mut halves) = (below, 0u64);
-        for &score in block {
-            below = advance(&negatives, below, |other| other < score);
-            through = through.max(below);
-            if negatives.get(through) == Some(&score) {
-                through += negatives[through..].partition_point(|&other| other <= score);
-            }
-            halves += (below + through) as u64;
-        }
-        halves
-    };
-    let halves: u64 = positives.par_chunks(1 << 16).map(halves).sum();
-    let pairs = positives.len() as f64 * negatives.len() as f64;
-    (pairs > 0.0).then(|| halves as f64 / 2.0 / pairs)
-}
-
-/// The first position from `start` whose value is not `passed`, counted without a branch for each.
-#[inline]
-fn advance(sorted: &[f64], mut start: usize, passed: impl Fn(f64) -> bool) -> usize {
-    while let Some(block) = sorted[start..].first_chunk::<4>() {
-        let count = block.iter().filter(|&&value| passed(value)).count();
-        start += count;
-        if count < block.len() {
-            return start;
-        }
-    }
-    start + sorted[start..].iter().filter(|&&value| passed(value)).count()
 }

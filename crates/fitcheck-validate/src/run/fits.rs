@@ -82,11 +82,8 @@ impl<E: Estimator> Fits for Candidates<'_, E> {
 
     fn leave_one_out(&self, estimator: usize) -> Result<Option<(Predictions, Vec<Warning>)>> {
         self.view.check_cancelled()?;
-        let estimator = &self.estimators[estimator];
-        let Some(predictions) = estimator.leave_one_out(&self.view, false)? else {
-            return Ok(None);
-        };
-        Ok(Some((predictions, estimator.fit_view(&self.view)?.warnings())))
+        let shortcut = self.estimators[estimator].leave_one_out(&self.view, false)?;
+        Ok(shortcut.map(|(model, predictions)| (predictions, model.warnings())))
     }
 }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use self::gram::Gram;
 use crate::estimator::{Sink, group};
-use crate::kernels::dot;
+use crate::kernels::{dot, vectorized};
 use crate::matrix::{Affine, LinearForm, Moments, Order, RowSpace, share_moments};
 use crate::{Error, ErrorKind, Result, View, require};
 
@@ -193,7 +193,17 @@ impl LeastSquares {
         let base = if self.intercept { 1.0 / solution.weight } else { 0.0 };
         let white =
             view.mapped(Affine::projection(solution.form.centre.clone(), whitener.clone())?)?;
-        let variances = white.map_rows(&|row| base + dot(row, row));
+        let variances = white.map_blocks(&|block, variances| {
+            let rows = block.rows().zip(variances);
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (row, variance) in rows {
+                        *variance = base + dot(row, row);
+                    }
+                },
+            );
+        });
         match variances.iter().all(|variance| variance.is_finite()) {
             true => Ok(Some(variances)),
             false => Err(view.why_not_finite()),

@@ -41,6 +41,9 @@ impl Watch {
         if most < 0.1 {
             return Ok(());
         }
+        if least > CERTAIN * most {
+            return Err(separation(objective, step, true));
+        }
         let loss = -least / most;
         if self.0.as_ref().is_none_or(|best| loss < best.0) {
             self.0 = Some((loss, step.to_vec()));

@@ -1,7 +1,8 @@
 //! Sample quantiles.
 
 use super::{sort_key, sorted};
-use crate::stats::sample::{Sample, THE_SAMPLE, checked, require_probability, zeros};
+use crate::kernels::large_zeros;
+use crate::stats::sample::{Sample, THE_SAMPLE, checked, require_probability};
 use crate::{Result, require};
 
 /// The middle value, or the mean of the middle two.
@@ -23,7 +24,7 @@ pub fn median(sample: impl Sample) -> Result<f64> {
 pub fn quantile(sample: impl Sample, p: f64) -> Result<f64> {
     require_probability(p)?;
     let values = checked(THE_SAMPLE, &sample, 1)?;
-    let mut copy = zeros(values.len());
+    let mut copy = large_zeros(values.len());
     copy.copy_from_slice(&values);
     Ok(select(copy, p))
 }

@@ -3,9 +3,12 @@
 //! One pass deals the items into buckets that fit the cache. Two passes over the leading bits
 //! then all but sort each bucket, and the few runs still out of order are sorted again.
 
+use std::ops::Range;
+
 use rayon::prelude::*;
 
-use crate::stats::sample::{Sample, zeros};
+use crate::kernels::{blocks, large_zeros};
+use crate::stats::sample::Sample;
 
 /// Comparison sorting is faster below this length.
 const SHORT: usize = 96;
@@ -33,7 +36,7 @@ pub fn sorted(sample: impl Sample) -> Vec<f64> {
 
 // Not generic, so that the sort is compiled once, here.
 fn sorted_values(values: &[f64]) -> Vec<f64> {
-    let mut output = zeros(values.len());
+    let mut output = large_zeros(values.len());
     sort_into(values, &mut output, |&value| sort_key(value));
     output
 }
@@ -50,7 +53,7 @@ pub fn sorted_by_key<T>(items: &[T], key: impl Fn(&T) -> u64 + Sync) -> Vec<T>
 where
     T: Copy + Default + Send + Sync,
 {
-    let mut output = vec![T::default(); items.len()];
+    let mut output = large_zeros(items.len());
     sort_into(items, &mut output, key);
     output
 }
@@ -60,25 +63,28 @@ fn sort_into<T: Copy + Send + Sync>(items: &[T], output: &mut [T], key: impl Fn(
         output.copy_from_slice(items);
         return sort_in_cache(output, &mut Vec::new(), &key);
     }
-    let lengths = deal(items, output, &key);
-    let mut rest = output;
-    let buckets: Vec<_> = lengths.iter().filter_map(|&n| rest.split_off_mut(..n)).collect();
+    let ranges = Buckets::new(items, &key);
+    let buckets =
+        deal(items.len(), |i| items[i], |i| ranges.of(key(&items[i])), ranges.count, output);
     buckets
         .into_par_iter()
         .for_each_init(Vec::new, |scratch, bucket| sort_in_cache(bucket, scratch, &key));
 }
 
 /// A rising map from keys to buckets of about equal size, learned from a subsample.
-struct Buckets {
-    count: usize,
+pub(super) struct Buckets {
+    pub(super) count: usize,
     low: u64,
     shift: u32,
     of_cell: Vec<u16>,
 }
 
 impl Buckets {
-    fn new<T>(items: &[T], key: &impl Fn(&T) -> u64) -> Self {
+    pub(super) fn new<T>(items: &[T], key: &impl Fn(&T) -> u64) -> Self {
         const PROBES: usize = 8;
+        if items.len() < LONG {
+            return Self { count: 1, low: 0, shift: 0, of_cell: vec![0] };
+        }
         let count = (items.len() / BUCKET_LENGTH).min(MOST_BUCKETS);
         let stride = (items.len() / (count * PROBES)) | 1;
         let mut probes: Vec<u64> = items.iter().step_by(stride).map(key).collect();
@@ -95,42 +101,50 @@ impl Buckets {
     }
 
     #[inline]
-    fn of(&self, key: u64) -> usize {
+    pub(super) fn of(&self, key: u64) -> usize {
         let cell = key.saturating_sub(self.low) >> self.shift;
         self.of_cell[cell.min(self.of_cell.len() as u64 - 1) as usize].into()
     }
 }
 
-/// Copies `items` to `output`, grouped by bucket, and returns the buckets' lengths.
-fn deal<T>(items: &[T], output: &mut [T], key: &(impl Fn(&T) -> u64 + Sync)) -> Vec<usize>
-where
-    T: Copy + Send + Sync,
-{
-    let buckets = Buckets::new(items, key);
-    let parts = items.par_chunks(items.len().div_ceil(2 * rayon::current_num_threads()));
-    let tally = |part: &[T]| {
-        let mut counts = vec![0; buckets.count];
-        part.iter().for_each(|item| counts[buckets.of(key(item))] += 1);
+/// Writes the `item` at each index below `length` to `output`, grouped by its `bucket` out of
+/// `count`, and returns the buckets.
+pub(super) fn deal<T: Send>(
+    length: usize,
+    item: impl Fn(usize) -> T + Sync,
+    bucket: impl Fn(usize) -> usize + Sync,
+    count: usize,
+    output: &mut [T],
+) -> Vec<&mut [T]> {
+    let parts: Vec<_> =
+        blocks(0..length, length.div_ceil(2 * rayon::current_num_threads()).max(LONG / 2))
+            .collect();
+    let tally = |part: &Range<usize>| {
+        let mut counts = vec![0; count];
+        part.clone().for_each(|index| counts[bucket(index)] += 1);
         counts
     };
-    let counts: Vec<Vec<usize>> = parts.clone().map(tally).collect();
+    let counts: Vec<Vec<usize>> = parts.par_iter().map(tally).collect();
 
     // Each part gets its own stretch of every bucket.
     let mut slots: Vec<Vec<_>> = counts.iter().map(|_| Vec::new()).collect();
-    let mut rest = output;
-    for bucket in 0..buckets.count {
+    let mut rest = &mut *output;
+    for bucket in 0..count {
         for (slots, counts) in slots.iter_mut().zip(&counts) {
             slots.extend(rest.split_off_mut(..counts[bucket]).map(<[T]>::iter_mut));
         }
     }
-    parts.zip(slots).for_each(|(part, mut slots)| {
-        for item in part {
-            if let Some(slot) = slots[buckets.of(key(item))].next() {
-                *slot = *item;
+    parts.into_par_iter().zip(slots).for_each(|(part, mut slots)| {
+        for index in part {
+            if let Some(slot) = slots[bucket(index)].next() {
+                *slot = item(index);
             }
         }
     });
-    (0..buckets.count).map(|bucket| counts.iter().map(|counts| counts[bucket]).sum()).collect()
+    let mut rest = output;
+    let lengths =
+        (0..count).map(|bucket| counts.iter().map(|counts| counts[bucket]).sum::<usize>());
+    lengths.filter_map(|length| rest.split_off_mut(..length)).collect()
 }
 
 /// Each level of recursion settles at least ten bits of the keys, which bounds the depth.
@@ -183,6 +197,6 @@ fn scatter<T: Copy>(from: &[T], to: &mut [T], counts: &mut [usize], digit: impl 
     }
 }
 
-fn bit_length(value: u64) -> u32 {
+pub(super) fn bit_length(value: u64) -> u32 {
     u64::BITS - value.leading_zeros()
 }

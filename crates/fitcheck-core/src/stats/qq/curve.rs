@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use crate::stats::sample::zeros;
+use crate::kernels::large_zeros;
 
 const BLOCK: usize = 1 << 13;
 /// Interpolation saves nothing on stretches shorter than this.
@@ -16,7 +16,7 @@ const TOLERANCE: f64 = 5e-14;
 /// A stretch is filled from a polynomial if that agrees with the function at both ends, where its
 /// error is greatest, and is halved otherwise.
 pub(super) fn tabulate(n: usize, function: &(dyn Fn(f64) -> f64 + Sync)) -> Vec<f64> {
-    let mut values = zeros(n);
+    let mut values = large_zeros(n);
     let blocks = values.par_chunks_mut(BLOCK).enumerate();
     blocks.for_each(|(block, values)| fill(values, (block * BLOCK) as f64, function));
     values

@@ -4,7 +4,8 @@ use std::ops::RangeInclusive;
 
 use rayon::prelude::*;
 
-use crate::stats::sample::{Sample, checked, zeros};
+use crate::kernels::large_zeros;
+use crate::stats::sample::{Sample, checked};
 use crate::{Result, require};
 
 const TILE: usize = 2048;
@@ -31,7 +32,7 @@ pub fn moving_average(series: impl Sample, window: RangeInclusive<isize>) -> Res
     // An exact factor that keeps sums from overflowing.
     let shrink = 1.0 / width.next_power_of_two() as f64;
 
-    let mut means = zeros(n);
+    let mut means = large_zeros(n);
     means.par_chunks_mut(TILE.next_multiple_of(width)).enumerate().for_each(|(tile, means)| {
         let start = tile * TILE.next_multiple_of(width);
         if width <= NARROW {

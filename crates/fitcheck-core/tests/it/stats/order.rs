@@ -81,3 +81,33 @@ fn all_nine_quantile_types_match_r() -> Result<()> {
     }
     Ok(())
 }
+
+#[test]
+fn exceedance_equals_counting_each_members_rank() {
+    let mut random = fitcheck_core::Random::new(5);
+    let shapes: [fn(f64) -> f64; 4] =
+        [|z| z, |z| z.round(), |z| (40.0 * z).exp(), |z| (z * 900.0).floor()];
+    for (count, shape) in
+        [7, 300, 100_000].into_iter().flat_map(|count| shapes.map(|shape| (count, shape)))
+    {
+        let codes: Vec<u32> = (0..count).map(|row| row % 3).collect();
+        let values: Vec<f64> =
+            codes.iter().map(|&code| shape(random.normal() + f64::from(code))).collect();
+        let side = |is_member| {
+            (values.iter().zip(&codes))
+                .filter(move |(_, code)| (**code == 2) == is_member)
+                .map(|(&value, _)| value)
+        };
+        let mut others: Vec<f64> = side(false).collect();
+        others.sort_by(f64::total_cmp);
+        let rank = |value| {
+            others.partition_point(|&other| other < value)
+                + others.partition_point(|&other| other <= value)
+        };
+        let halves: usize = side(true).map(rank).sum();
+        let expected = halves as f64 / 2.0 / (others.len() * side(true).count()) as f64;
+        assert_eq!(fitcheck_core::stats::exceedance(&values, &codes, 2), Some(expected));
+    }
+    assert_eq!(fitcheck_core::stats::exceedance(&[1.0, 2.0], &[0, 0], 1), None);
+    assert_eq!(fitcheck_core::stats::exceedance(&[], &[], 1), None);
+}

@@ -294,7 +294,7 @@ fn leave_one_out_in_closed_form_matches_refitting_or_declines() -> Result<()> {
             numbers(&model.predict_view(&view).unwrap())[row]
         };
         let closed =
-            numbers(&pipeline.leave_one_out(&view, false)?.expect("there is a closed form"));
+            numbers(&pipeline.leave_one_out(&view, false)?.expect("there is a closed form").1);
         assert_near(&closed, &(0..40).map(refit).collect::<Vec<_>>(), 1e-11, &pipeline.to_string());
     }
     assert_eq!(scaled(Ridge::new(3.0)).leave_one_out(&view, false)?, None);

@@ -1,0 +1,109 @@
+//! How often one group's values exceed another's, counted without sorting either.
+
+use rayon::prelude::*;
+
+use super::sort::{Buckets, bit_length, deal, sort_key};
+use crate::kernels::{large_zeros, vectorized};
+
+/// How many keys are compared at once. A cell with more is sorted and searched.
+const WINDOW: usize = 4;
+
+/// The chance that a value whose code is `group` exceeds one whose code is not, a tie counting
+/// one half. `None` unless there are values of both sorts.
+///
+/// This is the Mann-Whitney U over the number of pairs, and the area under the ROC curve.
+/// Reference: Mann and Whitney (1947), *Annals of Mathematical Statistics* 18(1), 50-60.
+///
+/// ```
+/// let chance = fitcheck_core::stats::exceedance(&[0.4, 0.7, 0.7, 0.1], &[1, 0, 1, 0], 1);
+/// assert_eq!(chance, Some(0.625));
+/// ```
+pub fn exceedance(values: &[f64], codes: &[u32], group: u32) -> Option<f64> {
+    let length = values.len().min(codes.len());
+    let (values, codes) = (&values[..length], &codes[..length]);
+    let ranges = Buckets::new(values, &|&value| sort_key(value));
+    let key = |index: usize| sort_key(values[index]);
+    let bucket = |index| 2 * ranges.of(key(index)) + usize::from(codes[index] == group);
+    let mut keys = large_zeros(length);
+    let buckets = deal(length, key, bucket, 2 * ranges.count, &mut keys);
+
+    let within = |table: &mut Table, pair: &[&mut [u64]]| table.half_wins(pair[0], pair[1]);
+    let mut halves: u64 = buckets.par_chunks(2).map_init(Table::default, within).sum();
+    let (mut others, mut members) = (0, 0);
+    for pair in buckets.chunks(2) {
+        halves += 2 * others * pair[1].len() as u64;
+        others += pair[0].len() as u64;
+        members += pair[1].len() as u64;
+    }
+    (others > 0 && members > 0).then(|| halves as f64 / 2.0 / (others as f64 * members as f64))
+}
+
+/// Keys grouped into cells so narrow that most hold one at the most.
+#[derive(Default)]
+struct Table {
+    keys: Vec<u64>,
+    starts: Vec<u32>,
+}
+
+impl Table {
+    /// Over all pairs of one of the `members` and one of the `others`: 2 if the member is the
+    /// greater, and 1 if they are equal.
+    fn half_wins(&mut self, others: &[u64], members: &[u64]) -> u64 {
+        if others.is_empty() || members.is_empty() {
+            return 0;
+        }
+        vectorized(
+            #[inline(always)]
+            || {
+                let (low, high) = others
+                    .iter()
+                    .fold((u64::MAX, 0), |(low, high), &key| (low.min(key), high.max(key)));
+                let shift = bit_length(high - low).saturating_sub(others.len().ilog2() + 2);
+                let cell = |key: u64| ((key.clamp(low, high) - low) >> shift) as usize;
+                self.fill(others, cell(high) + 1, cell);
+                let mut halves = 0;
+                for &key in members {
+                    let (start, end) =
+                        (self.starts[cell(key)] as usize, self.starts[cell(key) + 1] as usize);
+                    halves += 2 * start
+                        + if end - start <= WINDOW {
+                            // Keys beyond the cell are greater, and so add nothing.
+                            let window = self.keys[start..][..WINDOW].iter();
+                            window
+                                .map(|&other| usize::from(other < key) + usize::from(other <= key))
+                                .sum()
+                        } else {
+                            let crowd = &self.keys[start..end];
+                            crowd.partition_point(|&other| other < key)
+                                + crowd.partition_point(|&other| other <= key)
+                        };
+                }
+                halves as u64
+            },
+        )
+    }
+
+    /// A counting sort by cell.
+    #[inline(always)]
+    fn fill(&mut self, keys: &[u64], cells: usize, cell: impl Fn(u64) -> usize) {
+        self.starts.clear();
+        self.starts.resize(cells + 1, 0);
+        keys.iter().for_each(|&key| self.starts[cell(key)] += 1);
+        let (mut end, mut crowds) = (0, Vec::new());
+        for entry in &mut self.starts {
+            if *entry as usize > WINDOW {
+                crowds.push(end as usize..(end + *entry) as usize);
+            }
+            end += *entry;
+            *entry = end;
+        }
+        self.keys.clear();
+        self.keys.resize(keys.len() + WINDOW, u64::MAX);
+        for &key in keys {
+            let start = &mut self.starts[cell(key)];
+            *start -= 1;
+            self.keys[*start as usize] = key;
+        }
+        crowds.into_iter().for_each(|crowd| self.keys[crowd].sort_unstable());
+    }
+}
