@@ -213,7 +213,9 @@ def formula_lm(data: Inputs) -> Configurations:
         return model.fit(design(), data.y).coef_[: data.x.shape[1]]
 
     for form, design in designs(data):
-        yield from ((label + form, partial(run, model, design)) for label, model in linear_models())
+        for label, model in linear_models():
+            if form != " sparse" or "Ridge" not in label:
+                yield label + form, partial(run, model, design)
 
 
 @task
