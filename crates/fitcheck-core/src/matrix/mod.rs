@@ -7,6 +7,7 @@ mod impute;
 mod linear;
 mod moments;
 mod read;
+mod row_space;
 mod scan;
 
 pub use self::{
@@ -18,8 +19,8 @@ pub use self::{
     moments::{Moments, Order},
 };
 pub(crate) use self::{
-    axes::RowSpace,
     cells::{Cells, SharedRows},
+    row_space::RowSpace,
     scan::Scan,
 };
 

@@ -160,8 +160,9 @@ impl LeastSquares {
     fn solve_in_row_space(&self, view: &View<'_>) -> Result<LeastSquaresSolution> {
         let centre = view.moments(Order::Variances)?.means() * f64::from(self.intercept);
         let space = RowSpace::of(view, centre)?;
-        let inner = view.rewritten(&space.coordinates, None, |inner| self.solve(&inner))??;
-        let form = space.expand(&inner.form);
+        let basis = space.basis();
+        let inner = view.rewritten(&basis.coordinates, None, |inner| self.solve(&inner))??;
+        let form = space.expand(&basis, &inner.form);
         let intercept = form.intercepts()[0];
         Ok(LeastSquaresSolution {
             form,

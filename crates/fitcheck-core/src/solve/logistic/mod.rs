@@ -118,10 +118,14 @@ impl<'a> Logistic<'a> {
                 view,
                 view.moments(Order::Variances)?.means() * f64::from(is_centred),
             )?;
-            let inner = view.rewritten(&space.coordinates, None, |inner| {
+            let basis = space.basis();
+            let inner = view.rewritten(&basis.coordinates, None, |inner| {
                 self.solve_copy(view, inner, false)
             })??;
-            return Ok(Plan::Solved(LogisticSolution { form: space.expand(&inner.form), ..inner }));
+            return Ok(Plan::Solved(LogisticSolution {
+                form: space.expand(&basis, &inner.form),
+                ..inner
+            }));
         }
         let mut aliased = Vec::new();
         if self.penalty == 0.0 && may_whiten {
