@@ -12,19 +12,19 @@ pub struct Workload {
     pub task: &'static str,
     /// Its data.
     pub shape: Shape,
-    /// How many times as fast as the fastest peer it is meant to be.
-    pub target: f64,
-    /// How far a peer's answer may be from ours, as a share of our largest number.
-    pub tolerance: f64,
+    /// How it should compare with its peers, if it has any.
+    pub goal: Option<Goal>,
     /// Runs it once.
     pub run: fn(&Inputs) -> Answer,
 }
 
-impl Workload {
-    /// Its rows and columns.
-    pub fn size(&self) -> (usize, usize) {
-        (self.shape.rows, self.shape.columns)
-    }
+/// How a workload should compare with its peers.
+#[derive(Clone, Copy)]
+pub struct Goal {
+    /// How many times as fast as the fastest it is meant to be.
+    pub ratio: f64,
+    /// How far a peer's answer may be from ours, as a share of our largest number.
+    pub tolerance: f64,
 }
 
 /// A direct method should agree to rounding.
@@ -35,13 +35,12 @@ const ITERATED: f64 = 2e-2;
 const SAMPLED: f64 = 0.15;
 
 macro_rules! workloads {
-    ($($name:literal: $task:ident, $shape:expr, $target:literal, $tolerance:ident;)*) => {
+    ($($name:literal: $task:ident, $shape:expr $(, $ratio:literal, $tolerance:ident)?;)*) => {
         vec![$(Workload {
             name: $name,
             task: stringify!($task),
             shape: $shape,
-            target: $target,
-            tolerance: $tolerance,
+            goal: None $(.or(Some(Goal { ratio: $ratio, tolerance: $tolerance })))?,
             run: tasks::$task,
         }),*]
     };
@@ -116,5 +115,9 @@ pub fn workloads() -> Vec<Workload> {
         "predict/one_row": predict_one, logistic, 2.0, ITERATED;
         "predict/million_rows": predict, binary(1_000_000, 37), 2.0, ITERATED;
         "qq/small": qq, numeric(100, 1), 2.0, EXACT;
+        "qq/band": qq_band, numeric(1_000_000, 1);
+        "plot/ten_million": scatter_svg, numeric(10_000_000, 1);
+        "check/linear": check_formula, table(numeric(100_000, 30));
+        "check/logistic": check_formula, table(binary(100_000, 30));
     }
 }

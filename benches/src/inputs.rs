@@ -23,8 +23,10 @@ pub enum Layout {
 /// The linear predictor has coefficients N(0, 4/p) on the columns before that scaling.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shape {
-    pub(crate) rows: usize,
-    pub(crate) columns: usize,
+    /// How many rows.
+    pub rows: usize,
+    /// How many predictors.
+    pub columns: usize,
     /// 0 for a numeric response.
     pub(crate) classes: usize,
     /// How the matrix lies in memory.
@@ -39,7 +41,8 @@ pub struct Shape {
     pub(crate) missing: f64,
     /// How many groups the rows fall into. Folds keep groups whole; tables have them as a factor.
     pub(crate) groups: usize,
-    pub(crate) folds: usize,
+    /// How many folds.
+    pub folds: usize,
     pub(crate) repeats: usize,
     pub(crate) form: Form,
 }

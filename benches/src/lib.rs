@@ -5,6 +5,6 @@ mod inputs;
 mod tasks;
 
 pub use crate::{
-    catalogue::{Workload, workloads},
+    catalogue::{Goal, Workload, workloads},
     inputs::{Inputs, Layout, Shape},
 };

@@ -192,3 +192,16 @@ pub(crate) fn formula_logit_cv(inputs: &Inputs) -> Answer {
     let pipeline = Pipeline::new(LogisticRegression::new()).scale(true).after(&formula);
     Ok(cross_validate(&pipeline, &inputs.table, &formula, inputs.folds(), Accuracy)?.scores.clone())
 }
+
+pub(crate) fn check_formula(inputs: &Inputs) -> Answer {
+    Ok(vec![check("y ~ .", &inputs.table)?.findings.len() as f64])
+}
+
+pub(crate) fn qq_band(inputs: &Inputs) -> Answer {
+    Ok(probplot(&inputs.y)?.band()?.iter().map(|band| band.outside as f64).collect())
+}
+
+pub(crate) fn scatter_svg(inputs: &Inputs) -> Answer {
+    let figure = Figure::new().with(Layer::points(inputs.x().column(0), &inputs.y));
+    Ok(vec![figure.to_svg()?.len() as f64])
+}

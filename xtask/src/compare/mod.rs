@@ -2,12 +2,16 @@
 
 mod peers;
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::Args;
 use fitcheck::output::significant;
-use fitcheck_benches::{Inputs, Workload, workloads};
+use fitcheck::plot::{Figure, Layer};
+use fitcheck_benches::{Goal, Inputs, Shape, Workload, workloads};
+
+use self::peers::Timing;
 
 #[derive(Args)]
 pub(crate) struct Options {
@@ -19,6 +23,9 @@ pub(crate) struct Options {
     /// Reuse the peers' times from their last run
     #[arg(long)]
     reuse: bool,
+    /// Draw the ratios to this .svg or .png file
+    #[arg(long)]
+    chart: Option<PathBuf>,
 }
 
 impl Options {
@@ -41,49 +48,62 @@ pub(crate) fn run(options: &Options) -> Result<()> {
         "| Workload | Size | fitcheck, ms | Fastest peer | ms | Ratio | Target | Difference |"
     );
     println!("|---|---|--:|---|--:|--:|--:|--:|");
-    let mut missed = Vec::new();
+    let mut ratios = Vec::new();
     for workload in &chosen {
-        let ratio = compare(workload, options.reuse).context(workload.name)?;
-        if ratio < workload.target {
-            missed.push(workload.name);
+        let (inputs, Shape { rows, columns, .. }) = (Inputs::new(workload.shape)?, workload.shape);
+        let (seconds, answer) = time(workload, &inputs).context(workload.name)?;
+        let mut rest = "none | | | |".to_string();
+        if let Some(goal) = workload.goal {
+            let timings = peers::time(workload, &inputs, &answer, options.reuse)?;
+            let (peer, gap) = fastest(timings, &answer, goal).context(workload.name)?;
+            let (ratio, theirs) = (peer.seconds / seconds, milliseconds(peer.seconds));
+            rest = format!("{} | {theirs} | {ratio:.1} | {} | {gap:.0e}", peer.peer, goal.ratio);
+            ratios.push((workload.name, ratio, goal.ratio));
         }
+        println!(
+            "| `{}` | {rows} × {columns} | {} | {rest} |",
+            workload.name,
+            milliseconds(seconds)
+        );
     }
+    if let Some(path) = &options.chart {
+        chart(&ratios).save(path)?;
+    }
+    let missed: Vec<_> =
+        ratios.iter().filter(|(_, ratio, goal)| ratio < goal).map(|missed| missed.0).collect();
     ensure!(missed.is_empty(), "targets missed: {}", missed.join(", "));
     Ok(())
 }
 
-/// Prints one row, and returns the ratio to the fastest peer that gets the answer.
-fn compare(workload: &Workload, reuse: bool) -> Result<f64> {
-    let inputs = Inputs::new(workload.shape)?;
-    let (seconds, answer) = time(workload, &inputs)?;
-    let mut timings = peers::time(workload, &inputs, &answer, reuse)?;
+fn milliseconds(seconds: f64) -> String {
+    significant(1e3 * seconds, 3)
+}
+
+/// The fastest peer that gets our answer, and how far it is from it.
+fn fastest(mut timings: Vec<Timing>, ours: &[f64], goal: Goal) -> Result<(Timing, f64)> {
     timings.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-    let gap = |timing: &peers::Timing| difference(&answer, &timing.answer);
-    let gaps: Vec<_> = timings.iter().map(|timing| (&timing.peer, gap(timing))).collect();
-    let fastest = timings.iter().position(|timing| gap(timing) <= workload.tolerance);
-    let fastest = fastest.with_context(|| format!("no peer agrees with our answer: {gaps:?}"))?;
-    let milliseconds = |seconds: f64| significant(1e3 * seconds, 3);
-    for wrong in &timings[..fastest] {
+    for timing in timings {
+        let gap = difference(ours, &timing.answer);
+        if gap <= goal.tolerance {
+            return Ok((timing, gap));
+        }
         eprintln!(
-            "{}: {} took {} ms but is off by {:.0e}",
-            workload.name,
-            wrong.peer,
-            milliseconds(wrong.seconds),
-            gap(wrong)
+            "{} took {} ms but is off by {gap:.0e}",
+            timing.peer,
+            milliseconds(timing.seconds)
         );
     }
-    let (peer, (rows, columns)) = (&timings[fastest], workload.size());
-    let ratio = peer.seconds / seconds;
-    println!(
-        "| `{}` | {rows} × {columns} | {} | {} | {} | {ratio:.1} | {} | {:.0e} |",
-        workload.name,
-        milliseconds(seconds),
-        peer.peer,
-        milliseconds(peer.seconds),
-        workload.target,
-        gap(peer),
-    );
-    Ok(ratio)
+    bail!("no peer agrees with our answer")
+}
+
+fn chart(ratios: &[(&str, f64, f64)]) -> Figure {
+    let (names, ratios): (Vec<_>, Vec<_>) =
+        ratios.iter().map(|&(name, ratio, _)| (name, ratio)).unzip();
+    Figure::new()
+        .with(Layer::bars(names, ratios))
+        .with(Layer::vertical(1.0).dashed())
+        .title("fitcheck against the fastest peer")
+        .axis_labels("Times as fast (dashed: equal)", "")
 }
 
 /// The best of up to seven runs, by the rule that the peers are timed by.

@@ -2,14 +2,14 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 use fitcheck::output::write_file;
 use fitcheck_benches::{Inputs, Workload};
 use serde::{Deserialize, Serialize};
 
-use crate::root;
+use crate::{output_of, root};
 
 /// What one configuration of a peer did.
 #[derive(Serialize, Deserialize)]
@@ -25,15 +25,6 @@ pub(super) fn folder() -> PathBuf {
 
 fn python() -> PathBuf {
     folder().join("venv/bin/python")
-}
-
-fn output_of(command: &mut Command) -> Result<Vec<u8>> {
-    let output = command
-        .stderr(Stdio::inherit())
-        .output()
-        .with_context(|| format!("cannot run {command:?}"))?;
-    ensure!(output.status.success(), "{command:?} failed");
-    Ok(output.stdout)
 }
 
 /// Installs the pinned peers, unless they are there.
@@ -70,7 +61,7 @@ fn export(workload: &Workload, inputs: &Inputs, ours: &[f64], folder: &Path) -> 
     fs::create_dir_all(folder)?;
     let about = serde_json::json!({
         "task": workload.task,
-        "tolerance": workload.tolerance,
+        "tolerance": workload.goal.map(|goal| goal.tolerance),
         "file": inputs.file,
         "layout": format!("{:?}", workload.shape.layout),
         "has_classes": inputs.has_classes(),

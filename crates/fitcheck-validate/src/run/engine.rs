@@ -78,8 +78,7 @@ impl<'a> Run<'a> {
 
     /// One ledger for each series.
     pub(crate) fn evaluate(&self) -> Result<Vec<Ledger>> {
-        // Entering the pool once saves waking it for each of the many short parallel steps.
-        let ledgers = rayon::scope(|_| self.pass(&Unscored::new()))?;
+        let ledgers = self.pass(&Unscored::new())?;
         let agree = ledgers.iter().all(|ledger| ledger.unscored == ledgers[0].unscored);
         if agree || self.subsets.is_some() {
             return Ok(ledgers);
