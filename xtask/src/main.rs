@@ -3,9 +3,13 @@
 mod calibrate;
 mod compare;
 mod nist;
+mod smoke;
+mod tidy;
 
 use std::path::{Path, PathBuf};
+use std::process;
 
+use anyhow::{Context, ensure};
 use clap::Parser;
 
 /// The project's measurements and checks. Each fails if its goal is missed.
@@ -24,6 +28,10 @@ enum Command {
         /// The folder with the CSV files and certified.json
         folder: PathBuf,
     },
+    /// Package the crates, and use them and the command from outside the checkout
+    Smoke,
+    /// Check that each crate uses only the layers below it
+    Tidy,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -31,10 +39,20 @@ fn main() -> anyhow::Result<()> {
         Command::Calibrate { part } => calibrate::run(part),
         Command::Compare(options) => compare::run(&options),
         Command::Nist { folder } => nist::run(&folder),
+        Command::Smoke => smoke::run(),
+        Command::Tidy => tidy::run(),
     }
 }
 
 /// The top folder of the workspace.
 fn root() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
+}
+
+/// What `command` prints, if it succeeds. Its complaints go to the terminal.
+fn output_of(command: &mut process::Command) -> anyhow::Result<Vec<u8>> {
+    let output = command.stderr(process::Stdio::inherit()).output();
+    let output = output.with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(output.status.success(), "{command:?} failed");
+    Ok(output.stdout)
 }

@@ -40,5 +40,7 @@ pub use crate::{
 
 /// The names that most programs need.
 pub mod prelude {
+    pub use fitcheck_table::{CsvReader, Table};
+
     pub use crate::{Formula, data_grid, model_matrix, seq_range};
 }

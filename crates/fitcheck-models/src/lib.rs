@@ -10,6 +10,8 @@ pub use crate::estimators::*;
 
 /// The names that most programs need.
 pub mod prelude {
+    pub use fitcheck_table::{CsvReader, Table};
+
     pub use fitcheck_core::Estimator;
 
     pub use crate::inference::prelude::*;

@@ -23,5 +23,7 @@ pub use crate::{
 
 /// The names that most programs need.
 pub mod prelude {
+    pub use fitcheck_table::{CsvReader, Table};
+
     pub use crate::{Check, FindingId, Report, Severity, check};
 }
