@@ -75,7 +75,7 @@ impl<'a> Check<'a> {
         Self { metrics: metrics.as_ref().to_vec(), ..self }
     }
 
-    /// Seeds the default folds, the learning curve and randomised residuals.
+    /// Seeds the default folds and the learning curve.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
     }

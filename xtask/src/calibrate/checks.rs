@@ -9,8 +9,8 @@ use rayon::prelude::*;
 
 use self::scenarios::{CORRECT, Change, Draft, FAULTS, FAULTY_ROWS, Kind};
 
-/// The thresholds were chosen on seed 1.
-const SEED: u64 = 1;
+/// The checks were tuned on seed 1, so the figures come from another.
+const SEED: u64 = 2;
 
 /// The numbers of rows, each with its number of runs for a design.
 const SIZES: [(usize, usize); 6] =

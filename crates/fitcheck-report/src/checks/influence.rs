@@ -16,6 +16,9 @@ const SHIFT: Scale = Scale("largest DFFITS", 1.0);
 /// From this Cook's distance, a row is worth a note although chance could have put it there.
 const NOTABLE: f64 = 1.0;
 
+/// A logistic row's chance rests on an approximate refit of estimated probabilities, so it is doubled.
+const CAUTION: f64 = 2.0;
+
 /// Each row's DFFITS, and a bound on the chance that any row reaches a given one if the model is right.
 type Shifts<'a> = (Vec<f64>, Box<dyn Fn(f64) -> f64 + 'a>);
 
@@ -109,7 +112,8 @@ fn logistic(fit: &Inference) -> Shifts<'_> {
             .flatten()
             .filter(|outcome| outcome.0 >= shift)
             .map(|outcome| outcome.1)
-            .sum()
+            .sum::<f64>()
+            * CAUTION
     };
     (shifts, Box::new(chance))
 }

@@ -12,7 +12,7 @@ use crate::Severity;
 use crate::study::{Reference, Study};
 
 const BEND: Scale = Scale("1 - r² of the QQ plot", 0.02);
-const CORRELATION: Scale = Scale("correlation of neighbours", 0.15);
+const CORRELATION: Scale = Scale("absolute correlation of neighbours", 0.15);
 
 pub(super) fn normality(study: &Study) -> Checked {
     let fit = study.linear_fit()?;
@@ -71,6 +71,9 @@ pub(super) fn independence(study: &Study) -> Checked {
     if study.response.is_sorted() || study.response.iter().rev().is_sorted() {
         return skip("The rows are sorted by the response, so their order says nothing.");
     }
+    if !study.classes.is_empty() && study.weights.is_some() {
+        return skip("Weighted rows may be counts of cases, which have no order.");
+    }
     let (residuals, test) = match study.residuals()? {
         Reference::Linear(fit) => {
             (fit.pearson_residuals(), fit.durbin_watson_against(Alternative::TwoSided)?)
@@ -89,6 +92,11 @@ pub(super) fn independence(study: &Study) -> Checked {
         if correlation > 0.0 { "are alike" } else { "alternate" },
         significant(correlation, 2)
     );
-    let advice = "If the rows are in order of time or group, add that to the model and split the folds by it.";
+    let advice = match correlation > 0.0 {
+        true => {
+            "If the rows are in order of time or group, add that to the model and split the folds by it."
+        }
+        false => "Look for a column that alternates down the rows, and add it to the model.",
+    };
     Ok(Judgement::found(Severity::Warning, message, advice).because(evidence))
 }

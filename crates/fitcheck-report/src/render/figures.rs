@@ -49,9 +49,11 @@ impl Report {
         let (study, column) = (&self.study, columns.first());
         let reference = study.reference.as_ref().ok();
         Some(match (id, column) {
-            (FindingId::Nonlinearity | FindingId::Heteroscedasticity, Some(column)) => {
-                self.fit()?.plot_residuals_against(column)
-            }
+            (FindingId::Nonlinearity, Some(column)) => self.fit()?.plot_residuals_against(column),
+            (FindingId::Heteroscedasticity, Some(column)) => self
+                .fit()?
+                .plot_residuals_against(column)
+                .subtitle("The scatter should be equally wide throughout"),
             (FindingId::Nonlinearity, None) => self.fit()?.plot_residuals(),
             (FindingId::Heteroscedasticity, None) => match reference? {
                 Reference::Linear(fit) => fit.plot_scale_location(),

@@ -28,7 +28,7 @@ pub(crate) struct Study {
     pub(crate) table: Table,
     pub(crate) schema: Schema,
     pub(crate) pipeline: Pipeline,
-    pub(crate) seed: u64,
+
     /// The rows that are used.
     pub(crate) rows: Rows,
     /// The rows that lack a value.
@@ -98,7 +98,7 @@ impl Study {
             table: table.clone(),
             schema,
             pipeline,
-            seed: settings.seed,
+
             rows,
             dropped,
             response,

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use fitcheck_core::{Result, Task, require};
-use fitcheck_validate::{Folds, Metric, Splitter, Validation};
+use fitcheck_core::{Result, Task, WarningKind, require};
+use fitcheck_validate::{Folds, LearningCurve, Metric, Splitter, Validation};
 
 use super::{Study, is_limit_of_data};
 use crate::Check;
@@ -19,19 +19,20 @@ impl Study {
             self.validation = Err(error);
             return Ok(());
         }
-        let usual = Folds::new(self.rows.len().min(10)).seed(self.seed);
+        let usual = Folds::new(self.rows.len().min(10)).seed(settings.seed);
         let splitter: Arc<dyn Splitter> = settings.splitter.clone().unwrap_or(Arc::new(usual));
         let estimator = self.pipeline.after(self.schema.formula());
         let report = |done, total| settings.progress.iter().for_each(|report| report(done, total));
         let by = |metrics: &[Metric]| {
-            let validation = Validation::new(&*splitter, metrics).seed(self.seed).train_scores();
+            let validation =
+                Validation::new(&*splitter, metrics).seed(settings.seed).train_scores();
             self.weights.iter().fold(validation, |all, weights| all.weights(weights))
         };
 
         let validation = by(&self.metrics(settings))
             .progress(|done, folds| report(done, folds * (1 + sizes)))
             .cross_validate(&estimator, &self.table, &self.target);
-        let mut curve = None;
+        let mut curve: Option<LearningCurve> = None;
         match &validation {
             Err(error) if !is_limit_of_data(error) => return Err(error.clone()),
             Ok(validation) if sizes > 0 => {
@@ -46,6 +47,10 @@ impl Study {
                 report(total, total);
             }
             _ => {}
+        }
+        // The report gives dropped rows itself, and can tell them from rows of no weight.
+        if let Some(curve) = &mut curve {
+            curve.curve.warnings.retain(|warning| warning.kind != WarningKind::DroppedRows);
         }
         (self.validation, self.curve) = (validation, curve);
         Ok(())
@@ -69,7 +74,7 @@ impl Study {
     fn curve_sizes(&self, most: usize, count: usize) -> Option<Vec<usize>> {
         let needed = match self.pipeline.model.is_penalised() {
             true => self.pipeline.pca.map_or(0, |_| self.width() + 1),
-            false => 2 * self.width() + 4,
+            false => 3 * self.width() / 2 + 4,
         };
         let least = (most / 10).max(needed).max(5 * self.classes.len()).max(5);
         let size = |step: usize| most - (most - least) * step / (count - 1).max(1);

@@ -11,6 +11,7 @@ use crate::{alarms, binary, dataset, has_passed, is_skipped, linear, simulated};
 
 fn assert_whole(report: &Report) {
     assert_eq!(report.findings.len() + report.passed.len() + report.not_applicable.len(), 14);
+    assert!(report.plot().to_svg().is_ok() || report.metrics.is_empty(), "{report}");
     let (text, page) = (report.to_string(), report.to_html().unwrap());
     assert!(!text.contains("NaN") && !page.contains("NaN") && !text.contains("inf "), "{text}");
 }
