@@ -2,7 +2,7 @@
 
 use fitcheck_core::Task;
 use fitcheck_core::output::significant;
-use fitcheck_core::stats::{TestResult, normal_cdf, normal_ppf};
+use fitcheck_core::stats::{TestResult, mean, normal_cdf, normal_ppf};
 use fitcheck_validate::Score;
 
 use super::judgement::{Judgement, Scale};
@@ -68,15 +68,24 @@ pub(super) fn overfitting(study: &Study) -> Checked {
     // The training loss is known far better than the held-out one, whose interval gives the error.
     let z = normal_ppf(0.975) * (test - train) / (test - lower.max(0.0).powi(power));
     let evidence = GROWTH.at(test / train).tested(TestResult::new("z test", z, normal_cdf(-z)));
-    let [own, new] =
-        [train.powf(1.0 / f64::from(power)), score.estimate].map(|one| significant(one, 3));
+    let [own, new] = [mean(folds)?, score.estimate].map(|one| significant(one, 3));
     let scores = format!("The {name} is {own} on training rows and {new} on held-out rows");
     if !evidence.matters() || (power == 1 && test - train < LEAST_GAP * baseline) {
         return Ok(Judgement::pass(scores + ".").because(evidence));
     }
-    let message = format!("{scores}, so the model has learned noise.");
-    let advice =
-        "Use fewer terms, a stronger penalty or more rows, and quote only the held-out score.";
+    // Training sets this unequal come from folds by time or by large groups, which extrapolate.
+    let sizes = study.cross_validation()?.folds.iter().map(|fold| fold.train_size);
+    let (cause, advice) = match sizes.clone().max() > sizes.min().map(|least| 3 * least / 2) {
+        true => (
+            "does not carry over to other times or groups",
+            "Model what changes between them, or use fewer terms, and quote only the held-out score.",
+        ),
+        false => (
+            "has learned noise",
+            "Use fewer terms, a stronger penalty or more rows, and quote only the held-out score.",
+        ),
+    };
+    let message = format!("{scores}, so the model {cause}.");
     // A penalised model may fit its own rows closely and still be the best there is.
     let problem = if study.pipeline.model.is_penalised() { f64::INFINITY } else { PROBLEM };
     Ok(Judgement::found(evidence.severity(problem), message, advice).because(evidence))

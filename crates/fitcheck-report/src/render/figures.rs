@@ -23,7 +23,10 @@ impl Plot for Report {
         figures.extend(self.other_figures());
         figures.retain(|figure| figure.to_svg().is_ok());
         let columns = if figures.len() > 4 { 3 } else { 2 };
-        Figure::panels(figures, columns).title(&self.formula).subtitle(&self.verdict)
+        Figure::panels(figures, columns)
+            .title(&self.formula)
+            .subtitle(&self.verdict)
+            .disclosing(&self.warnings)
     }
 }
 

@@ -102,3 +102,13 @@ fn the_seed_decides_the_report_and_the_threads_do_not() {
     assert_eq!(first, json(3, 5));
     assert_ne!(first, json(1, 6));
 }
+
+#[test]
+fn a_gap_under_folds_by_time_is_not_blamed_on_noise() -> Result<()> {
+    let table = simulated(400, |_, row, error| (row as f64).powf(0.7) + 0.1 * error);
+    let report = Check::new()
+        .folds(TimeSeriesSplit::new(9))
+        .run("y ~ t", &table.with_column("t", 0..400)?)?;
+    assert!(report.finding(Overfitting).unwrap().message.contains("other times"), "{report}");
+    Ok(())
+}
