@@ -213,6 +213,8 @@ values <- list(
   large_logit = coef(summary(large_logit))[2, 1:2],
   saved_lm = predict(saved_lm, cars, interval = "prediction", weights = cars$gear)[c(1, 20, 32), "upr"],
   saved_logit = predict(binary(factor(sex) ~ . - island - year, penguins), penguins[1:4, ], type = "response"),
+  saved_aliased = with(penguins, tapply(body_mass_g, list(species, island), mean, na.rm = TRUE))[cbind(
+    c("Adelie", "Gentoo", "Gentoo", "Chinstrap", "Chinstrap"), c("Dream", "Dream", "Biscoe", "Biscoe", "Dream"))],
   saved_linear = ridge(),
   saved_logistic = multinomial()
 )

@@ -1,6 +1,6 @@
 //! Checks of arguments, worded the same way everywhere.
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, Rows};
 
 /// The error for a `value` that is NaN or infinite.
 pub fn not_finite(value: f64) -> Error {
@@ -69,9 +69,17 @@ pub fn weights(weights: &[f64], rows: usize) -> Result<()> {
         let problem = format!("the weight is {}", weights[row]);
         return Err(Error::new(ErrorKind::InvalidValue, problem, "give 0 or more").at_row(row));
     }
-    let total: f64 = weights.iter().sum();
-    let usable = rows == 0 || (total > 0.0 && total.is_finite());
-    setting("the sum of the weights", total, usable, "weights with a positive, finite sum")
+    let heaviest = weights.iter().fold(0.0, |most, &weight| weight.max(most));
+    if heaviest > 0.0 && !(1e-140..=1e140).contains(&heaviest) {
+        let row = weights.iter().position(|&weight| weight == heaviest).unwrap_or(0);
+        return Err(out_of_range(heaviest).at_row(row).within("the weights"));
+    }
+    setting(
+        "the sum of the weights",
+        heaviest,
+        rows == 0 || heaviest > 0.0,
+        "weights with a positive, finite sum",
+    )
 }
 
 /// The error for a finite `value` whose square a computation cannot hold.
@@ -80,4 +88,13 @@ pub(crate) fn out_of_range(value: f64) -> Error {
     let remedy =
         "change the units, so that values and weights lie between 1e-140 and 1e140 in size";
     Error::new(ErrorKind::LimitExceeded, problem, remedy)
+}
+
+/// Refuses more than [`Rows::LIMIT`] rows.
+pub fn rows(count: usize) -> Result<()> {
+    if count <= Rows::LIMIT {
+        return Ok(());
+    }
+    let problem = format!("there are {count} rows, over the limit of {}", Rows::LIMIT);
+    Err(Error::new(ErrorKind::LimitExceeded, problem, "use a sample of them"))
 }

@@ -27,6 +27,8 @@ pub enum WarningKind {
     DroppedRows,
     /// Columns repeat what earlier ones hold, so their coefficients are not estimable.
     AliasedColumns,
+    /// New rows break the pattern of an aliased column, so they have no prediction.
+    InestimableRows,
     /// A class has no training rows, so it is never predicted.
     AbsentClass,
     /// Test rows hold a level that training lacks, so they were not scored.

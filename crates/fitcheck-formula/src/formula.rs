@@ -141,6 +141,7 @@ impl fmt::Debug for Formula {
 
 /// A formula as it is saved.
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Settings {
     text: String,
     excluded: Vec<String>,

@@ -63,13 +63,8 @@ impl Predict {
                 Some(IntervalKind::Confidence) => model.predict_interval(table, Interval::Confidence(self.level)),
                 Some(IntervalKind::Prediction) => model.predict_interval(table, Interval::Prediction(self.level)),
             }?;
-            let empty = predictions.column("prediction")?.missing_rows();
-            let n = table.row_count() - empty.len();
-            let mut warnings = model.warnings();
-            if !empty.is_empty() {
-                let message = format!("no prediction for {} of {} rows, for missing values", empty.len(), table.row_count());
-                warnings.push(Warning::new(WarningKind::DroppedRows, message).with_rows(empty));
-            }
+            let n = table.row_count() - predictions.column("prediction")?.missing_count();
+            let mut warnings = [predictions.warnings(), &model.warnings()].concat();
             warnings.extend(wholly_imputed(&model, table, &predictions)?);
             let columns = [table.select(&self.keep)?.columns(), predictions.columns()].concat();
             let sheet = Table::from_columns(columns).map_err(|error| error.with_remedy("leave it out of --keep"))?;

@@ -1,6 +1,6 @@
 //! Predictors, response and weights, checked against each other.
 
-use super::{Data, Response, Rows, Target, View};
+use super::{Data, Response, Target, View};
 use crate::{Error, ErrorKind, Estimator, Result, Warning, require};
 
 /// What a supervised fit starts from: the encoded response, and the rows that can be used.
@@ -20,7 +20,7 @@ impl<'a, D: Data + ?Sized, L> Dataset<'a, D, L> {
         Y: Response<D, Label = L> + ?Sized,
     {
         let count = x.row_count();
-        require::setting("the number of rows", count, count <= Rows::LIMIT, "fewer than 2^32")?;
+        require::rows(count)?;
         let (target, labels) = y.encode(x, estimator.task())?;
         require::same_length(("the data", count), ("the response", target.len()))?;
         require::at_least("the data", count, 1)?;

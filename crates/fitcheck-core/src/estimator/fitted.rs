@@ -7,7 +7,7 @@ use ndarray::{Array1, Array2};
 use serde::{Deserialize, Serialize};
 
 use super::Model;
-use crate::{Error, ErrorKind, Predictions, Result, Task, View, Warning};
+use crate::{Error, ErrorKind, Predictions, Result, Task, View, Warning, WarningKind, require};
 
 /// An estimator's task as a type, which decides what `predict` returns.
 pub trait Kind {
@@ -80,13 +80,24 @@ impl<M: Model, O> Fitted<M, O> {
         self.dropped.iter().cloned().chain(self.model.warnings()).collect()
     }
 
+    /// The rows that were left out of fitting for their missing values.
+    pub fn dropped_rows(&self) -> &[usize] {
+        self.dropped.as_ref().map_or(&[], |dropped| &dropped.rows)
+    }
+
     /// The model alone.
     pub fn into_model(self) -> M {
         self.model
     }
 
     fn predictions(&self, x: &M::Input) -> Result<Predictions> {
-        self.model.predict_view(&View::new(x))
+        let view = View::new(x);
+        require::rows(view.row_count())?;
+        let predictions = self.model.predict_view(&view)?;
+        if self.model.warnings().iter().any(|warning| warning.kind == WarningKind::AliasedColumns) {
+            self.model.require_estimable(&view)?;
+        }
+        Ok(predictions)
     }
 }
 

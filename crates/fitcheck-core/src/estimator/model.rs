@@ -117,6 +117,12 @@ pub trait Model: Send + Sync {
         Vec::new()
     }
 
+    /// Fails if a row of `view` breaks the pattern of an aliased column, so that its prediction
+    /// would depend on which column was set aside. Only a model that warns of such columns is asked.
+    fn require_estimable(&self, _view: &View<'_, Self::Input>) -> Result<()> {
+        Ok(())
+    }
+
     /// The rows of `view` that hold a level which training lacked, as indices into its
     /// underlying data. Validation leaves them unscored.
     fn unseen_rows(&self, _view: &View<'_, Self::Input>) -> Result<Vec<usize>> {

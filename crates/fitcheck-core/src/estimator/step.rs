@@ -5,7 +5,7 @@ use std::sync::Arc;
 use ndarray::Array2;
 
 use super::{Feeder, Job, Then, feed};
-use crate::{Data, Result, View, Warning};
+use crate::{Data, Result, View, Warning, require};
 
 /// How a step's output depends on which rows it was fitted to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +32,7 @@ pub trait Transformer: Sync + Sized {
 
     /// Learns from all rows of `x`.
     fn fit(&self, x: &Self::Input) -> Result<Self::Transform> {
+        require::rows(x.row_count())?;
         self.fit_view(&View::new(x))
     }
 
@@ -86,6 +87,7 @@ pub trait Transform: Clone + Send + Sync {
 
     /// Writes one row of output for each row of `x`.
     fn transform(&self, x: &Self::Input) -> Result<Array2<f64>> {
+        require::rows(x.row_count())?;
         self.transform_view(&View::new(x))
     }
 

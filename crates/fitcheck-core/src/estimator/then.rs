@@ -184,6 +184,10 @@ impl<A: Transform, B: Model<Input = Matrix>> Model for ThenFit<A, B> {
         through(&self.first, view, |output| self.second.predict_view(&output))
     }
 
+    fn require_estimable(&self, view: &View<'_, A::Input>) -> Result<()> {
+        through(&self.first, view, |output| self.second.require_estimable(&output))
+    }
+
     fn warnings(&self) -> Vec<Warning> {
         [self.first.warnings(), self.second.warnings()].concat()
     }

@@ -83,6 +83,14 @@ impl Affine {
             }
     }
 
+    /// How large each output could be, were each input that far from the centre.
+    pub(crate) fn reach(&self, gaps: &Array1<f64>) -> Array1<f64> {
+        match &self.linear {
+            Linear::Scale(factors) => gaps.abs() * factors.abs(),
+            Linear::Project(matrix) => gaps.abs().dot(&matrix.abs()),
+        }
+    }
+
     /// This map and then `next`, whose input size the caller has checked.
     pub(crate) fn then(&self, next: &Self) -> Self {
         let linear = match (&self.linear, &next.linear) {

@@ -7,6 +7,7 @@ mod impute;
 mod linear;
 mod moments;
 mod read;
+mod relation;
 mod row_space;
 mod scan;
 
@@ -17,6 +18,7 @@ pub use self::{
     impute::Impute,
     linear::LinearForm,
     moments::{Moments, Order},
+    relation::Relation,
 };
 pub(crate) use self::{
     cells::{Cells, SharedRows},

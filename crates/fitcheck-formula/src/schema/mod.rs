@@ -52,6 +52,7 @@ pub(crate) struct Parts {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Learned {
     /// For each input, the value that stands in for a missing one.
     pub(crate) fills: Vec<Option<f64>>,

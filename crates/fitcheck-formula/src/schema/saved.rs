@@ -10,6 +10,7 @@ use crate::Formula;
 use crate::terms::Plan;
 
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(super) struct Saved {
     formula: Formula,
     /// The columns that `.` stood for.

@@ -123,6 +123,10 @@ impl Model for AnyFit {
         self.model().predict_view(view)
     }
 
+    fn require_estimable(&self, view: &View<'_>) -> Result<()> {
+        self.model().require_estimable(view)
+    }
+
     fn warnings(&self) -> Vec<Warning> {
         self.model().warnings()
     }

@@ -18,7 +18,8 @@ use super::columns::Columns;
 /// minimise Σ w (y - a - x·b)²
 /// ```
 ///
-/// A column that is constant, or a combination of earlier ones, gets slope 0 and a warning.
+/// A column that is constant, or a combination of earlier ones, gets slope 0 and a warning. To
+/// predict a row that breaks that pattern is an error.
 ///
 /// ```
 /// use fitcheck_models::prelude::*;
@@ -140,13 +141,15 @@ fn leave_one_out(
 pub struct LinearFit {
     form: LinearForm,
     intercept: f64,
-    columns: Columns,
+    pub(crate) columns: Columns,
     std_errors: Option<Vec<Option<f64>>>,
 }
 
 impl LinearFit {
     fn new(problem: &LeastSquares, solution: LeastSquaresSolution, view: &View<'_>) -> Self {
-        let LeastSquaresSolution { form, intercept, aliased, decomposition, count, .. } = solution;
+        let LeastSquaresSolution {
+            form, intercept, aliased, relations, decomposition, count, ..
+        } = solution;
         let rank = view.column_count() - aliased.len() + usize::from(problem.intercept);
         let std_errors =
             decomposition.filter(|_| problem.penalty == 0.0 && count > rank).map(|found| {
@@ -154,7 +157,7 @@ impl LinearFit {
                 let factors = found.whitener.rows().into_iter().map(|row| row.dot(&row));
                 factors.map(|factor| (factor > 0.0).then(|| (variance * factor).sqrt())).collect()
             });
-        Self { form, intercept, columns: Columns::new(view, aliased), std_errors }
+        Self { form, intercept, columns: Columns::new(view, aliased, relations), std_errors }
     }
 
     pub(crate) fn form(&self) -> &LinearForm {
@@ -194,6 +197,10 @@ impl Model for LinearFit {
 
     fn predict_view(&self, view: &View<'_>) -> Result<Predictions> {
         self.form.scores(view).map(Predictions::Numbers)
+    }
+
+    fn require_estimable(&self, view: &View<'_>) -> Result<()> {
+        self.columns.require_estimable(view)
     }
 
     fn warnings(&self) -> Vec<Warning> {

@@ -173,17 +173,17 @@ pub struct LogisticFit {
     form: LinearForm,
     classes: Classes,
     present: Vec<usize>,
-    columns: Columns,
+    pub(crate) columns: Columns,
 }
 
 impl LogisticFit {
     fn new(solution: LogisticSolution, view: &View<'_>) -> Result<Self> {
-        let LogisticSolution { form, present, aliased } = solution;
+        let LogisticSolution { form, present, aliased, relations } = solution;
         Ok(Self {
             form,
             classes: view.classes()?.clone(),
             present,
-            columns: Columns::new(view, aliased),
+            columns: Columns::new(view, aliased, relations),
         })
     }
 
@@ -258,6 +258,10 @@ impl Model for LogisticFit {
             probabilities = all;
         }
         Ok(Predictions::from_probabilities(self.classes.clone(), probabilities))
+    }
+
+    fn require_estimable(&self, view: &View<'_>) -> Result<()> {
+        self.columns.require_estimable(view)
     }
 
     fn warnings(&self) -> Vec<Warning> {

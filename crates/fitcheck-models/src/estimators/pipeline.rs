@@ -159,6 +159,10 @@ impl Model for PipelineFit {
         self.0.predict_view(view)
     }
 
+    fn require_estimable(&self, view: &View<'_>) -> Result<()> {
+        self.0.require_estimable(view)
+    }
+
     fn warnings(&self) -> Vec<Warning> {
         self.0.warnings()
     }

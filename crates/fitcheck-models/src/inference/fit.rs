@@ -46,7 +46,7 @@ impl Inference {
         aliased: Vec<usize>,
         deviance: f64,
     ) -> Self {
-        let warnings = frame.dropped.iter().cloned().chain(model.warnings()).collect();
+        let warnings = frame.dropped.iter().cloned().chain(model.aliased_warning()).collect();
         Self { frame, model, intercept, aliased, deviance, warnings, cache: Cache::default() }
     }
 
@@ -210,15 +210,13 @@ impl Inference {
 
     /// `table` with a column `pred` of predictions; for `logit`, the second class's probability.
     pub fn add_predictions(&self, table: &Table) -> Result<Table> {
-        let scores = self.scores_of(table)?;
-        table.with_column("pred", scores.into_iter().map(|score| self.model.mean(score)))
+        self.add_column(table, "pred", |_, score| self.model.mean(score))
     }
 
     /// `table` with a column `resid`: its response less the prediction.
     pub fn add_residuals(&self, table: &Table) -> Result<Table> {
         let observed = self.response_of(table).map_err(|error| table.locate(error))?;
-        let pairs = observed.into_iter().zip(self.scores_of(table)?);
-        table.with_column("resid", pairs.map(|(observed, score)| self.residual(observed, score)))
+        self.add_column(table, "resid", |row, score| self.residual(observed[row], score))
     }
 
     /// See [`SavedModel::predict`].
@@ -292,9 +290,18 @@ impl Inference {
         })
     }
 
-    fn scores_of(&self, table: &Table) -> Result<Vec<f64>> {
-        let design = self.model.complete_rows(table)?;
-        Ok(design.spread(self.model.scores(&design)?))
+    /// `table` with a `cell` for each row and its linear predictor, and warnings of rows without one.
+    fn add_column(
+        &self,
+        table: &Table,
+        name: &str,
+        cell: impl Fn(usize, f64) -> f64,
+    ) -> Result<Table> {
+        let (design, mut warnings) = self.model.predictable_rows(table)?;
+        warnings.retain(|warning| !table.warnings().contains(warning));
+        let scores = design.rows.iter().zip(self.model.scores(&design)?);
+        let cells = design.spread(scores.map(|(row, score)| cell(row, score)));
+        Ok(table.with_column(name, cells)?.with_warnings(warnings))
     }
 
     fn response_of(&self, table: &Table) -> Result<Vec<f64>> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fitcheck_core::matrix::{Moments, Order};
+use fitcheck_core::matrix::{Moments, Order, Relation};
 use fitcheck_core::output::printable;
 use fitcheck_core::solve::{LeastSquares, LeastSquaresSolution};
 use fitcheck_core::{
@@ -112,8 +112,18 @@ impl Frame {
         self.schema.column_names().len()
     }
 
-    pub(super) fn names_of(&self, columns: &[usize]) -> Vec<String> {
-        columns.iter().map(|&column| self.schema.column_names()[column].clone()).collect()
+    /// The relation of each of the `aliased` columns, with that column's name.
+    pub(super) fn aliases(
+        &self,
+        aliased: &[usize],
+        relations: &[Relation],
+    ) -> Vec<(String, Relation)> {
+        let names = aliased.iter().map(|&column| self.schema.column_names()[column].clone());
+        names.zip(relations.iter().cloned()).collect()
+    }
+
+    pub(super) fn dropped_count(&self) -> usize {
+        self.dropped.as_ref().map_or(0, |dropped| dropped.rows.len())
     }
 
     pub(super) fn weight(&self, position: usize) -> f64 {

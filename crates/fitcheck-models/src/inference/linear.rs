@@ -94,7 +94,8 @@ impl Lm {
             schema: frame.schema.clone(),
             form: solution.form.clone(),
             classes: frame.classes.clone(),
-            aliased: frame.names_of(&aliased),
+            aliased: frame.aliases(&aliased, &solution.relations),
+            dropped_rows: frame.dropped_count(),
             uncertainty: Some(Uncertainty {
                 basis: Basis::of(solution, has_intercept),
                 sigma: (deviance / df as f64).sqrt(),

@@ -70,13 +70,21 @@ impl Logit {
                 "put a comparison such as `I(y == \"a\")` on the left, or use a logistic pipeline";
             return Err(Error::new(ErrorKind::WrongType, problem, remedy));
         }
+        if let [class] = &frame.classes[..] {
+            let problem = format!("every training row is of class {:?}", class.to_string());
+            return Err(Error::new(ErrorKind::Degenerate, problem, "give rows of both classes"));
+        }
         let (full, null) = frame.design()?.with_rows(0..frame.rows.len(), |matrix| {
             Ok((
                 Maximum::find(&frame, &matrix, matrix.ncols())?,
                 Maximum::find(&frame, &matrix, 0)?,
             ))
         })?;
-        let Maximum { solution: LogisticSolution { form, aliased, .. }, scores, deviance } = full;
+        let Maximum {
+            solution: LogisticSolution { form, aliased, relations, .. },
+            scores,
+            deviance,
+        } = full;
 
         let weights = frame.each(|i| frame.weight(i) * variance(scores[i]));
         let zeros = vec![0.0; weights.len()];
@@ -89,7 +97,8 @@ impl Logit {
             schema: frame.schema.clone(),
             form,
             classes: frame.classes.clone(),
-            aliased: frame.names_of(&aliased),
+            aliased: frame.aliases(&aliased, &relations),
+            dropped_rows: frame.dropped_count(),
             uncertainty: Some(Uncertainty { basis, sigma: 1.0, df: None, weights: None }),
         };
         let inference = Inference::new(frame, model, intercept, aliased, deviance);
@@ -169,7 +178,12 @@ impl Maximum {
             if frame.schema.has_intercept() { Intercept::Free } else { Intercept::Absent };
         let solution = if columns == 0 && intercept == Intercept::Absent {
             let form = LinearForm::new(Array1::zeros(0), Array2::zeros((1, 0)), Array1::zeros(1))?;
-            LogisticSolution { form, present: vec![0, 1], aliased: Vec::new() }
+            LogisticSolution {
+                form,
+                present: vec![0, 1],
+                aliased: Vec::new(),
+                relations: Vec::new(),
+            }
         } else {
             let offset = frame.offset.as_deref();
             Logistic { intercept, offset, tolerance: TOLERANCE, ..Logistic::default() }
@@ -193,9 +207,6 @@ fn advise(error: Error) -> Error {
             "drop the predictor, merge its rare levels, or use a logistic pipeline, which has a penalty",
         ),
         ErrorKind::NotConverged => error.with_remedy("look for extreme values, or use a logistic pipeline"),
-        ErrorKind::Degenerate if error.problem().contains("class") => {
-            error.with_remedy("give rows of both classes")
-        }
         _ => error,
     }
 }

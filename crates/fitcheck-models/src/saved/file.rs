@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use fitcheck_core::data::LabelType;
-use fitcheck_core::matrix::LinearForm;
+use fitcheck_core::matrix::{LinearForm, Relation};
 use fitcheck_core::output::{printable, write_file};
 use fitcheck_core::{Error, ErrorKind, Label, Result};
 use fitcheck_formula::Schema;
@@ -33,10 +33,20 @@ struct File {
     classes: Vec<Label>,
     /// These follow from the schema. They are saved to be read by people, and checked.
     columns: Vec<String>,
-    aliased: Vec<String>,
+    dropped_rows: usize,
+    aliased: Vec<Alias>,
     centre: Vec<f64>,
     scores: Vec<Score>,
     uncertainty: Option<Spread>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Alias {
+    name: String,
+    constant: f64,
+    factors: Vec<(usize, f64)>,
+    tolerance: f64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,7 +93,8 @@ impl SavedModel {
             schema: self.schema.clone(),
             classes: self.classes.to_vec(),
             columns: self.schema.column_names().to_vec(),
-            aliased: self.aliased.clone(),
+            dropped_rows: self.dropped_rows,
+            aliased: self.aliased.iter().cloned().map(Alias::of).collect(),
             centre: self.form.centre().to_vec(),
             scores: scores
                 .map(|(&level, slopes)| Score { level, slopes: slopes.to_vec() })
@@ -138,8 +149,18 @@ fn check(what: &str, fits: bool) -> Result<()> {
 
 impl File {
     fn into_model(self) -> Result<SavedModel> {
-        let Self { kind, schema, classes, columns, aliased, centre, scores, uncertainty, .. } =
-            self;
+        let Self {
+            kind,
+            schema,
+            classes,
+            columns,
+            dropped_rows,
+            aliased,
+            centre,
+            scores,
+            uncertainty,
+            ..
+        } = self;
         let (has_classes, has_inference) = match kind {
             ModelKind::Lm => (classes.is_empty(), true),
             ModelKind::Logit => (classes.len() == 2, true),
@@ -163,8 +184,25 @@ impl File {
             classes: classes.into(),
             kind,
             schema,
-            aliased,
+            aliased: aliased
+                .into_iter()
+                .map(|alias| alias.checked(width))
+                .collect::<Result<_>>()?,
+            dropped_rows,
         })
+    }
+}
+
+impl Alias {
+    fn of((name, Relation { constant, factors, tolerance }): (String, Relation)) -> Self {
+        Self { name, constant, factors, tolerance }
+    }
+
+    fn checked(self, width: usize) -> Result<(String, Relation)> {
+        let Self { name, constant, factors, tolerance } = self;
+        check("factors", factors.iter().all(|&(column, _)| column < width))?;
+        check("tolerance", tolerance >= 0.0)?;
+        Ok((name, Relation { constant, factors, tolerance }))
     }
 }
 

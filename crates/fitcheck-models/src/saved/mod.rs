@@ -8,13 +8,14 @@ mod chunks;
 mod file;
 mod pipeline;
 mod predict;
+mod rows;
 
 use std::fmt;
 
-use fitcheck_core::matrix::LinearForm;
+use fitcheck_core::matrix::{LinearForm, Relation};
 use fitcheck_core::output::listing;
 use fitcheck_core::stats::Distribution;
-use fitcheck_core::{Classes, Label, Result, Warning, require};
+use fitcheck_core::{Classes, Label, Result, Warning, WarningKind, require};
 use fitcheck_formula::Schema;
 use serde::{Deserialize, Serialize};
 
@@ -44,8 +45,10 @@ pub struct SavedModel {
     pub(crate) form: LinearForm,
     /// Empty for a regression.
     pub(crate) classes: Classes,
-    /// The names of the columns that were not estimable.
-    pub(crate) aliased: Vec<String>,
+    /// The name of each column that was not estimable, and its relation among the design's columns.
+    pub(crate) aliased: Vec<(String, Relation)>,
+    /// How many training rows were left out for missing values.
+    pub(crate) dropped_rows: usize,
     pub(crate) uncertainty: Option<Uncertainty>,
 }
 
@@ -97,10 +100,19 @@ impl SavedModel {
         self.uncertainty.as_ref()?.weights.as_deref()
     }
 
-    /// What bears on every prediction: the columns that were not estimable.
+    /// What bears on every prediction: how many training rows were dropped, and the columns that
+    /// were not estimable.
     pub fn warnings(&self) -> Vec<Warning> {
-        let is_deficient = !self.aliased.is_empty();
-        is_deficient.then(|| Warning::aliased_columns(self.aliased.clone())).into_iter().collect()
+        let count = self.dropped_rows;
+        let rows = if count == 1 { "row was" } else { "rows were" };
+        let message = format!("{count} training {rows} dropped for missing values");
+        let dropped = (count > 0).then(|| Warning::new(WarningKind::DroppedRows, message));
+        dropped.into_iter().chain(self.aliased_warning()).collect()
+    }
+
+    pub(crate) fn aliased_warning(&self) -> Option<Warning> {
+        let names = self.aliased.iter().map(|(name, _)| name.clone()).collect();
+        (!self.aliased.is_empty()).then(|| Warning::aliased_columns(names))
     }
 }
 

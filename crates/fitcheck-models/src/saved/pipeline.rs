@@ -1,7 +1,9 @@
 //! A formula followed by a run-time pipeline.
 
-use fitcheck_core::estimator::{Then, ThenFit};
-use fitcheck_core::{Result, Transform, Transformer, View};
+use std::borrow::Borrow;
+
+use fitcheck_core::estimator::{Fitted, Then, ThenFit};
+use fitcheck_core::{Model, Result, Transform, Transformer, View};
 use fitcheck_formula::{Formula, Schema};
 use ndarray::Array2;
 
@@ -41,26 +43,34 @@ impl Pipeline {
 }
 
 impl SavedModel {
-    /// The model of a fitted [`FormulaPipeline`], with scaling and PCA folded into its slopes.
-    pub fn from_pipeline(fit: &FormulaPipelineFit) -> Result<Self> {
-        let ThenFit { first: schema, second: pipeline } = fit;
+    /// The model of a fitted [`FormulaPipeline`], or of a search among them, with scaling and PCA
+    /// folded into its slopes.
+    pub fn from_pipeline<M: Model + Borrow<FormulaPipelineFit>, O>(
+        fit: &Fitted<M, O>,
+    ) -> Result<Self> {
+        let ThenFit { first: schema, second: pipeline } = M::borrow(fit);
         let no_rows = Array2::zeros((0, schema.column_names().len()));
         let design = View::new(&*no_rows);
         // An imputer has nothing to do here, since a design has no missing cells.
         let output = pipeline.scaler().cloned().compose(&design)?;
         let output = output.map(|scaled| pipeline.pca().cloned().compose(&scaled)).transpose()?;
         let output = output.flatten().expect("scalers and PCA are affine maps");
-        let (kind, form, classes, aliased) = match pipeline.model() {
-            AnyFit::Linear(fit) => {
-                let aliased = fit.aliased().iter().map(|&column| fit.column_name(column)).collect();
-                (ModelKind::Linear, fit.form(), Vec::new(), aliased)
-            }
+        let (kind, form, classes, columns) = match pipeline.model() {
+            AnyFit::Linear(fit) => (ModelKind::Linear, fit.form(), Vec::new(), &fit.columns),
             AnyFit::Logistic(fit) => {
-                let aliased = fit.aliased().iter().map(|&column| fit.column_name(column)).collect();
-                (ModelKind::Logistic, fit.form(), fit.present_classes(), aliased)
+                (ModelKind::Logistic, fit.form(), fit.present_classes(), &fit.columns)
             }
         };
-        let (schema, form) = (schema.clone(), form.beneath(&output)?.into_owned());
-        Ok(Self { kind, schema, form, classes: classes.into(), aliased, uncertainty: None })
+        let aliased =
+            columns.aliases().map(|(name, relation)| Ok((name, relation.beneath(&output)?)));
+        Ok(Self {
+            kind,
+            schema: schema.clone(),
+            form: form.beneath(&output)?.into_owned(),
+            classes: classes.into(),
+            aliased: aliased.collect::<Result<_>>()?,
+            dropped_rows: fit.dropped_rows().len(),
+            uncertainty: None,
+        })
     }
 }

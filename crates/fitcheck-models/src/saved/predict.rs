@@ -1,7 +1,7 @@
 //! Predicting every row of a table.
 
 use fitcheck_core::output::printable;
-use fitcheck_core::{Error, ErrorKind, Predictions, Result, Rows, require};
+use fitcheck_core::{Error, ErrorKind, Predictions, Result, require};
 use fitcheck_table::{Column, Table};
 use ndarray::Array2;
 
@@ -26,6 +26,7 @@ impl SavedModel {
     ///
     /// The column `prediction` holds the number, or the likeliest class; then each class has a
     /// column `probability_CLASS`. A row that lacks a predictor is empty, unless the model imputes.
+    /// So is one that breaks the pattern of an aliased column. The table's warnings count both.
     pub fn predict(&self, table: &Table) -> Result<Table> {
         self.predict_with(table, None)
     }
@@ -44,7 +45,8 @@ impl SavedModel {
     }
 
     fn predict_with(&self, table: &Table, interval: Option<Interval>) -> Result<Table> {
-        let design = &self.complete_rows(table)?;
+        let (design, warnings) = self.predictable_rows(table)?;
+        let design = &design;
         let mut columns = match self.classes.is_empty() {
             true => vec![Column::new("prediction", design.spread(self.scores(design)?))],
             false => self.class_columns(design)?,
@@ -52,13 +54,7 @@ impl SavedModel {
         if let Some(interval) = interval {
             columns.extend(self.bounds(design, interval)?);
         }
-        Table::from_columns(columns)
-    }
-
-    /// The design on the rows of `table` that have every predictor.
-    pub(crate) fn complete_rows<'a>(&'a self, table: &'a Table) -> Result<Chunks<'a>> {
-        let rows = Rows::all(table.row_count()).without(&self.schema.incomplete_rows(table)?);
-        Chunks::new(&self.schema, table, rows)
+        Ok(Table::from_columns(columns)?.with_warnings(warnings))
     }
 
     /// The linear predictor of a model that has a single one.

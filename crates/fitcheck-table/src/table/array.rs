@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use fitcheck_core::matrix::zeros;
-use fitcheck_core::{Error, ErrorKind, Matrix, Result};
+use fitcheck_core::{Error, ErrorKind, Matrix, Result, require};
 use ndarray::{Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 
@@ -34,6 +34,7 @@ impl Table {
             let problem = format!("there are {} names for {} columns", names.len(), matrix.ncols());
             return Err(Error::new(ErrorKind::ShapeMismatch, problem, "give one name for each"));
         }
+        require::rows(matrix.nrows())?;
         let copy = |(names, group): (&[String], ArrayView2<f64>)| {
             let mut columns: Vec<_> = names.iter().map(|_| room_for(group.nrows())).collect();
             for block in group.axis_chunks_iter(Axis(0), BLOCK_ROWS) {

@@ -9,7 +9,7 @@ mod source;
 use std::sync::Arc;
 
 use fitcheck_core::output::{listing, printable};
-use fitcheck_core::{Data, Error, ErrorKind, Result, Rows, require};
+use fitcheck_core::{Data, Error, ErrorKind, Result, Warning, require};
 use rustc_hash::FxHashMap;
 use serde::{Serialize, Serializer};
 
@@ -40,6 +40,7 @@ pub struct Table {
     /// Kept apart from the columns, since a selection of none still has rows.
     row_count: usize,
     source: Option<Arc<Source>>,
+    warnings: Arc<[Warning]>,
 }
 
 impl Table {
@@ -59,7 +60,8 @@ impl Table {
         row_count: usize,
         source: Source,
     ) -> Result<Self> {
-        Self { row_count, source: Some(Arc::new(source)), ..Self::new() }.holding(columns)
+        let warnings = source.layout.warnings.as_slice().into();
+        Self { row_count, source: Some(Arc::new(source)), warnings, ..Self::new() }.holding(columns)
     }
 
     /// The same rows with other columns.
@@ -68,7 +70,7 @@ impl Table {
             Some(first) if self.columns.is_empty() && self.row_count == 0 => first.len(),
             _ => self.row_count,
         };
-        require::setting("the number of rows", row_count, row_count <= Rows::LIMIT, "fewer")?;
+        require::rows(row_count)?;
         let mut positions = FxHashMap::default();
         for (position, column) in columns.iter().enumerate() {
             let place = |error: Error| error.in_column(printable(column.name()));
@@ -79,7 +81,8 @@ impl Table {
                 return Err(place(Error::new(ErrorKind::InvalidValue, problem, remedy)));
             }
         }
-        Ok(Self { columns, positions: Arc::new(positions), row_count, source: self.source.clone() })
+        let (source, warnings) = (self.source.clone(), self.warnings.clone());
+        Ok(Self { columns, positions: Arc::new(positions), row_count, source, warnings })
     }
 
     /// The table with a column of these cells at its end, or in place of the one of that name.
@@ -101,6 +104,17 @@ impl Table {
             }
         }
         self.holding(columns)
+    }
+
+    /// The table with more [`warnings`](Self::warnings).
+    pub fn with_warnings(self, added: impl IntoIterator<Item = Warning>) -> Self {
+        Self { warnings: self.warnings.iter().cloned().chain(added).collect(), ..self }
+    }
+
+    /// What the reader left out or has doubts about, and why predictions are empty. Printing the
+    /// table shows these too.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// How many rows there are.

@@ -109,6 +109,7 @@ impl Table {
             columns: self.columns.iter().map(|column| column.gather(rows)).collect(),
             positions: self.positions.clone(),
             row_count: rows.len(),
+            warnings: self.warnings.clone(),
             source: self.source.as_ref().map(|source| Arc::new(source.gather(rows))),
         }
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use fitcheck_core::{Error, Rows, Warning};
+use fitcheck_core::{Error, Rows};
 
 use super::Table;
 use crate::{Column, Layout};
@@ -61,11 +61,6 @@ impl Table {
     /// What the reader inferred and skipped, if the table was read.
     pub fn layout(&self) -> Option<&Layout> {
         self.source.as_ref().map(|source| &*source.layout)
-    }
-
-    /// What the reader left out or has doubts about. Printing the table shows these too.
-    pub fn warnings(&self) -> &[Warning] {
-        self.layout().map_or(&[], |layout| &layout.warnings)
     }
 
     /// The file's unnamed first column, if it held row names or numbers as R and pandas write them.

@@ -180,8 +180,19 @@ impl<S: Send + Sync, M: Model> Model for Tuned<S, M> {
         warnings
     }
 
+    fn require_estimable(&self, view: &View<'_, M::Input>) -> Result<()> {
+        self.model.require_estimable(view)
+    }
+
     fn unseen_rows(&self, view: &View<'_, M::Input>) -> Result<Vec<usize>> {
         self.model.unseen_rows(view)
+    }
+}
+
+/// Whatever takes a fit of the model, such as saving, takes a fitted search too.
+impl<S, M> std::borrow::Borrow<M> for Tuned<S, M> {
+    fn borrow(&self) -> &M {
+        &self.model
     }
 }
 

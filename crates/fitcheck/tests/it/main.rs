@@ -1,4 +1,6 @@
 //! Tests that need several crates.
 
+mod limits;
+mod properties;
 mod tutorials;
 mod validation;

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use self::gram::Gram;
 use crate::estimator::{Sink, group};
 use crate::kernels::{dot, vectorized};
-use crate::matrix::{Affine, LinearForm, Moments, Order, RowSpace, share_moments};
+use crate::matrix::{Affine, LinearForm, Moments, Order, Relation, RowSpace, share_moments};
 use crate::{Error, ErrorKind, Result, View, require};
 
 /// Up to this many rows times squared columns, double-double costs too little to notice.
@@ -56,6 +56,8 @@ pub struct LeastSquaresSolution {
     pub intercept: f64,
     /// The columns that are constant, or combinations of earlier ones.
     pub aliased: Vec<usize>,
+    /// For each of those, the equation that it keeps with the earlier ones.
+    pub relations: Vec<Relation>,
     /// The minimum: the weighted sum of squared residuals, plus the penalty.
     pub residual_squares: f64,
     /// The response's weighted sum of squares about its mean, or about 0 without an intercept.
@@ -111,7 +113,7 @@ impl LeastSquares {
             same.into_par_iter().for_each(|(index, (problem, view))| {
                 let own =
                     view.shared.iter().zip(&grams).flat_map(|(shared, grams)| shared.own(grams));
-                done(index, precise::solve_from(problem, view, true, own));
+                done(index, precise::solve_from(problem, view, true, own, &[]));
             });
         }
     }
@@ -127,7 +129,8 @@ impl LeastSquares {
         refuse_undetermined(view)?;
         let moments = view.moments(Order::WithResponse)?;
         let is_small = view.row_count() * moments.columns().pow(2) <= SMALL_WORK;
-        if !(is_small && view.shared.is_none())
+        if (!is_small || view.shared.is_some())
+            && !quick::hides_rounding(self, view, &moments)?
             && let Some(mut solution) = quick::solve(self, &moments, view.column_count())
         {
             if !quick::has_sound_residual(&solution, &moments) {
@@ -151,7 +154,8 @@ impl LeastSquares {
     pub(super) fn decompose(&self, view: &View<'_>) -> Result<(LeastSquaresSolution, bool)> {
         refuse_undetermined(view)?;
         let moments = view.moments(Order::Covariances)?;
-        match quick::solve(self, &moments, view.column_count()) {
+        let is_sound = !quick::hides_rounding(self, view, &moments)?;
+        match is_sound.then(|| quick::solve(self, &moments, view.column_count())).flatten() {
             Some(solution) => Ok((solution, false)),
             None => Ok((precise::solve(self, view, false)?, true)),
         }
@@ -168,6 +172,7 @@ impl LeastSquares {
             form,
             intercept,
             aliased: Vec::new(),
+            relations: Vec::new(),
             decomposition: None,
             ..inner
         })
@@ -219,6 +224,12 @@ fn refuse_undetermined(view: &View<'_>) -> Result<()> {
     }
     let problem = format!("{rows} rows cannot determine the coefficients of {columns} columns");
     Err(Error::new(ErrorKind::Degenerate, problem, "add a penalty, or reduce the columns by PCA"))
+}
+
+/// For each column of a projected view, the spread that it would have if nothing cancelled.
+fn mixed_spreads(view: &View<'_>) -> Result<Array1<f64>> {
+    let moments = view.underlying_moments(Order::Variances)?;
+    Ok(view.affine().reach(&(moments.squares() / moments.weight()).sqrt()))
 }
 
 /// A single score.

@@ -3,9 +3,9 @@
 use ndarray::{Array1, Array2};
 
 use super::gram::Gram;
-use super::{Decomposition, LeastSquares, LeastSquaresSolution, plane};
+use super::{Decomposition, LeastSquares, LeastSquaresSolution, mixed_spreads, plane};
 use crate::kernels::{Double, vectorized};
-use crate::matrix::{Cells, Order};
+use crate::matrix::{Cells, Order, Relation};
 use crate::{Result, View};
 
 /// A column is aliased if earlier ones leave less than this share of its spread...
@@ -14,18 +14,37 @@ const LEAST_OWN_SHARE: f64 = 1e-10;
 /// ...or less than this share of the terms that cancel, which their own rounding could explain.
 const ROUNDING: f64 = 4.0 * f64::EPSILON;
 
+/// A new row keeps an aliased column's relation if it misses by less than this share of the spread.
+const RELATION_TOLERANCE: f64 = 1e-6;
+
+/// A column that adds less than this share of the spread to a relation is left out of it.
+const LEAST_PART: f64 = 1e-13;
+
+/// The size of the values that a column was mixed from. It carries their rounding.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Source {
+    offset: f64,
+    spread: f64,
+}
+
 /// Solves from the rows of `view`, for its response if `with_response`.
 pub(super) fn solve(
     problem: &LeastSquares,
     view: &View<'_>,
     with_response: bool,
 ) -> Result<LeastSquaresSolution> {
-    if view.is_projected() {
-        return view.written(|written| solve(problem, &written, with_response));
+    let solve_plain = |view: &View<'_>, sources: &[Source]| {
+        let response = with_response.then(|| view.whole_target()?.numbers()).transpose()?;
+        let parts = Gram::of_cells(&Cells::single(&view.rows), view, response);
+        solve_from(problem, view, with_response, &parts, sources)
+    };
+    if !view.is_projected() {
+        return solve_plain(view, &[]);
     }
-    let response = with_response.then(|| view.whole_target()?.numbers()).transpose()?;
-    let parts = Gram::of_cells(&Cells::single(&view.rows), view, response);
-    solve_from(problem, view, with_response, &parts)
+    let map = view.affine();
+    let sizes = map.reach(&map.centre).into_iter().zip(mixed_spreads(view)?);
+    let sources: Vec<_> = sizes.map(|(offset, spread)| Source { offset, spread }).collect();
+    view.written(|written| solve_plain(&written, &sources))
 }
 
 /// Solves from the cross-products of `parts` of the rows of `view`, which is not projected.
@@ -36,6 +55,7 @@ pub(super) fn solve_from<'p>(
     view: &View<'_>,
     with_response: bool,
     parts: impl IntoIterator<Item = &'p Gram>,
+    sources: &[Source],
 ) -> Result<LeastSquaresSolution> {
     let order = if with_response { Order::WithResponse } else { Order::Variances };
     let (moments, map) = (view.underlying_moments(order)?, view.affine());
@@ -44,10 +64,14 @@ pub(super) fn solve_from<'p>(
     // Variable 0 is the intercept, and the last is the response.
     let (columns, size) = (view.column_count(), view.column_count() + 2);
     let variable = |values: &Array1<f64>, i: usize| *values.get(i.wrapping_sub(1)).unwrap_or(&0.0);
+    let source = |i: usize| sources.get(i.wrapping_sub(1)).copied().unwrap_or_default();
+    let root_weight = moments.weight().sqrt();
     let shifts: Vec<f64> =
         (0..size).map(|i| variable(if problem.intercept { &means } else { &zero }, i)).collect();
-    let norm =
-        |i| variable(&squares, i).sqrt().hypot(variable(&means, i) * moments.weight().sqrt());
+    let norm = |i| {
+        let size = variable(&means, i).abs().max(source(i).offset + source(i).spread);
+        variable(&squares, i).sqrt().hypot(size * root_weight)
+    };
     let norms: Vec<f64> = (0..size).map(norm).collect();
 
     let mut table = Gram::merged(shifts.clone(), parts).table;
@@ -56,7 +80,7 @@ pub(super) fn solve_from<'p>(
         table[i * size + i] = table[i * size + i] + (problem.penalty / factor / factor).into();
     }
     let (mut effects, mut whitener) = (Array1::zeros(columns), Array2::zeros((columns, columns)));
-    let mut aliased = Vec::new();
+    let (mut aliased, mut relations) = (Vec::new(), Vec::new());
     if problem.intercept {
         eliminate(&mut table, size, 0);
         total_squares = table[size * size - 1].high.max(0.0);
@@ -70,6 +94,29 @@ pub(super) fn solve_from<'p>(
         let noise = (LEAST_OWN_SHARE * squares[column].sqrt())
             .max(ROUNDING * (cancelled + norms[column + 1]));
         if left <= if problem.penalty > 0.0 { 0.0 } else { noise } {
+            let spread =
+                |j: usize| squares[j].sqrt().hypot((means[j] - shifts[j + 1]) * root_weight);
+            let parts = recipe.iter().map(|part| part.high).enumerate();
+            let parts: Vec<_> = parts
+                .filter(|&(j, part)| part.abs() * spread(j) > LEAST_PART * spread(column))
+                .chain([(column, 1.0)])
+                .collect();
+            let level = if problem.intercept { row[0] } else { Double::default() };
+            let constant = parts.iter().fold(level, |sum, &(j, part)| {
+                sum - Double::from(part) * Double::sum(shifts[j + 1], -zero[j])
+            });
+            // No training row of average weight can miss by more than all that is left.
+            let worst = left * (moments.count() as f64).sqrt();
+            let size = squares[column].sqrt().max(source(column + 1).spread * root_weight);
+            let slack = RELATION_TOLERANCE * size
+                + 2.0 * worst
+                + 4.0 * ROUNDING * (cancelled + norms[column + 1]);
+            let own = factors[column];
+            relations.push(Relation {
+                constant: constant.high * own,
+                factors: parts.iter().map(|&(j, part)| (j, part * own / factors[j])).collect(),
+                tolerance: slack / root_weight * own.abs(),
+            });
             aliased.push(column);
             continue;
         }
@@ -92,6 +139,7 @@ pub(super) fn solve_from<'p>(
         form: plane(centre, slopes, level.high),
         intercept: intercept.high,
         aliased,
+        relations,
         residual_squares: last[size - 1].high.max(0.0),
         total_squares,
         count: moments.count(),

@@ -2,15 +2,34 @@
 
 use ndarray::{Array1, Array2, s};
 
-use super::{Decomposition, LeastSquares, LeastSquaresSolution, plane};
+use super::{Decomposition, LeastSquares, LeastSquaresSolution, mixed_spreads, plane};
 use crate::linalg::Cholesky;
-use crate::matrix::Moments;
+use crate::matrix::{Moments, Relation};
+use crate::{Result, View};
 
 /// Above this variance inflation, cross-products leave the slopes fewer than nine digits.
 const MOST_INFLATION: f64 = 1e6;
 
 /// A spread below this share of the mean may be mostly rounding in the data.
 const LEAST_RELATIVE_SPREAD: f64 = 1e-11;
+
+/// Whether a column of `view` may be little but rounding, which its map has centred or mixed so
+/// that its own `moments` cannot show it.
+pub(super) fn hides_rounding(
+    problem: &LeastSquares,
+    view: &View<'_>,
+    moments: &Moments,
+) -> Result<bool> {
+    let Some(map) = view.map.as_ref().filter(|_| problem.penalty == 0.0) else { return Ok(false) };
+    let mut least = map.reach(&map.centre) * LEAST_RELATIVE_SPREAD;
+    if view.is_projected() {
+        least += &(mixed_spreads(view)? / MOST_INFLATION.sqrt());
+    }
+    let is_faint = |(least, square): (&f64, f64)| {
+        (square > 0.0 || view.is_projected()) && square < moments.weight() * least * least
+    };
+    Ok(least.iter().zip(moments.squares()).any(is_faint))
+}
 
 /// Solves for the first `columns`; a further one is the response. `None` if ill-conditioned.
 pub(super) fn solve(
@@ -60,9 +79,12 @@ pub(super) fn solve(
         false => 0.0,
     };
     let total_squares = if has_response { product(columns, columns) } else { 0.0 };
+    let constancy =
+        |&j: &usize| Relation { constant: 0.0 - means[j], factors: vec![(j, 1.0)], tolerance: 0.0 };
     Some(LeastSquaresSolution {
         intercept: level - centre.dot(&slopes),
         form: plane(centre, slopes, level),
+        relations: aliased.iter().map(constancy).collect(),
         aliased,
         residual_squares: total_squares - effects.dot(&effects),
         total_squares,

@@ -21,6 +21,9 @@ const HISTORY: usize = 40;
 /// An unpenalised fit that needs more steps than this may be running off to infinity.
 const TRUSTED_STEPS: usize = 12;
 
+/// Steps this small do not run off to infinity, and are within the promised accuracy.
+const SETTLED: f64 = 1e-7;
+
 /// A point to start from, and the loss's curvature near it per unit of weight.
 #[derive(Clone)]
 pub(super) struct Start {
@@ -135,10 +138,10 @@ impl<'p, 'a> Descent<'p, 'a> {
             if self.steps == 1 { 1.0 } else { (4.0 * size / self.last_size).clamp(0.01, 1.0) };
         let margin = if self.factors.len() > 1 { 0.02 } else { 1.0 };
         let gain = -dot(&self.gradient, &self.direction);
-        // Along a direction that only the penalty determines, rounding can exceed the tolerance.
+        // Along a direction that the rows barely determine, rounding can exceed the tolerance.
         let is_at_rounding = renew && is_slow && gain <= 1e-19 * value;
         let is_done = size * rate <= objective.tolerance * margin
-            || (is_at_rounding && objective.penalty > 0.0);
+            || (is_at_rounding && (objective.penalty > 0.0 || size <= SETTLED));
         if !is_done && let Some(watch) = self.watch.as_mut().filter(|_| is_suspect) {
             watch.observe(objective, &self.point, &self.direction, gain <= 1e-15 * value)?;
         }

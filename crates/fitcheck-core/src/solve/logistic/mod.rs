@@ -12,7 +12,7 @@ use rayon::prelude::*;
 use self::objective::Objective;
 use super::LeastSquares;
 use crate::estimator::{Sink, group};
-use crate::matrix::{Affine, LinearForm, Order, RowSpace, share_moments};
+use crate::matrix::{Affine, LinearForm, Order, Relation, RowSpace, share_moments};
 use crate::{Error, ErrorKind, Result, View, require};
 
 /// The most classes in a model. More are usually the values of a measurement, or identifiers.
@@ -63,12 +63,14 @@ pub struct LogisticSolution {
     pub present: Vec<usize>,
     /// The columns that are constant, or combinations of earlier ones. None under a penalty.
     pub aliased: Vec<usize>,
+    /// For each of those, the equation that it keeps with the earlier ones.
+    pub relations: Vec<Relation>,
 }
 
 /// A fit that is ready to run, or one that had to be run on other coordinates.
 enum Plan<'a> {
     Direct(Box<Objective<'a>>),
-    Solved(LogisticSolution),
+    Solved(Box<LogisticSolution>),
 }
 
 impl<'a> Logistic<'a> {
@@ -78,7 +80,7 @@ impl<'a> Logistic<'a> {
     pub fn solve(&self, view: &View<'a>) -> Result<LogisticSolution> {
         match self.plan(view, true)? {
             Plan::Direct(objective) => batch::solve_alone(&objective),
-            Plan::Solved(solution) => Ok(solution),
+            Plan::Solved(solution) => Ok(*solution),
         }
     }
 
@@ -95,7 +97,7 @@ impl<'a> Logistic<'a> {
                     return Some((index, *objective));
                 }
                 Ok(Plan::Direct(objective)) => done(index, batch::solve_alone(&objective)),
-                Ok(Plan::Solved(solution)) => done(index, Ok(solution)),
+                Ok(Plan::Solved(solution)) => done(index, Ok(*solution)),
                 Err(error) => done(index, Err(error)),
             }
             None
@@ -107,10 +109,33 @@ impl<'a> Logistic<'a> {
 
     fn plan(&self, view: &View<'a>, may_whiten: bool) -> Result<Plan<'a>> {
         let totals = self.checked_class_totals(view)?;
+        let (mut aliased, mut relations) = (Vec::new(), Vec::new());
+        if self.penalty == 0.0 && may_whiten {
+            let least_squares =
+                LeastSquares { intercept: self.intercept != Intercept::Absent, penalty: 0.0 };
+            let (basis, is_ill_conditioned) = least_squares.decompose(view)?;
+            (aliased, relations) = (basis.aliased, basis.relations);
+            if let Some(decomposition) = basis.decomposition.filter(|_| is_ill_conditioned) {
+                let kept: Vec<_> =
+                    (0..view.column_count()).filter(|j| !aliased.contains(j)).collect();
+                let whitener = decomposition.whitener.select(ndarray::Axis(1), &kept);
+                let map = Affine::projection(basis.form.centre, whitener)?;
+                // Each new column is what an old one adds to those before it, so it keeps the name.
+                let names = kept.iter().map(|&column| view.column_name(column)).collect();
+                let white = view.mapped(map.clone())?.with_names(names)?;
+                let inner = white.written(|white| self.solve_copy(view, white, false))?;
+                return Ok(Plan::Solved(Box::new(LogisticSolution {
+                    form: inner.form.before(&map),
+                    aliased,
+                    relations,
+                    ..inner
+                })));
+            }
+        }
         if view.is_projected() {
             return view
                 .written(|written| self.solve_copy(view, written, may_whiten))
-                .map(Plan::Solved);
+                .map(|solution| Plan::Solved(solution.into()));
         }
         if view.is_wide() && self.penalty > 0.0 {
             let is_centred = self.intercept == Intercept::Free;
@@ -122,34 +147,12 @@ impl<'a> Logistic<'a> {
             let inner = view.rewritten(&basis.coordinates, None, |inner| {
                 self.solve_copy(view, inner, false)
             })??;
-            return Ok(Plan::Solved(LogisticSolution {
+            return Ok(Plan::Solved(Box::new(LogisticSolution {
                 form: space.expand(&basis, &inner.form),
                 ..inner
-            }));
+            })));
         }
-        let mut aliased = Vec::new();
-        if self.penalty == 0.0 && may_whiten {
-            let least_squares =
-                LeastSquares { intercept: self.intercept != Intercept::Absent, penalty: 0.0 };
-            let (basis, is_ill_conditioned) = least_squares.decompose(view)?;
-            aliased = basis.aliased;
-            if let Some(decomposition) = basis.decomposition.filter(|_| is_ill_conditioned) {
-                let kept: Vec<_> =
-                    (0..view.column_count()).filter(|j| !aliased.contains(j)).collect();
-                let whitener = decomposition.whitener.select(ndarray::Axis(1), &kept);
-                let map = Affine::projection(basis.form.centre, whitener)?;
-                // Each new column is what an old one adds to those before it, so it keeps the name.
-                let names = kept.iter().map(|&column| view.column_name(column)).collect();
-                let white = view.mapped(map.clone())?.with_names(names)?;
-                let inner = white.written(|white| self.solve_copy(view, white, false))?;
-                return Ok(Plan::Solved(LogisticSolution {
-                    form: inner.form.before(&map),
-                    aliased,
-                    ..inner
-                }));
-            }
-        }
-        Ok(Plan::Direct(Box::new(Objective::new(self, view, &totals, aliased)?)))
+        Ok(Plan::Direct(Box::new(Objective::new(self, view, &totals, aliased, relations)?)))
     }
 
     /// Fits `copy`, a matrix with one row for each row of `original`.
@@ -162,7 +165,7 @@ impl<'a> Logistic<'a> {
         let offset = self.offset.map(|offset| original.rows.gather(offset));
         match (Logistic { offset: offset.as_deref(), ..self.clone() }).plan(&copy, may_whiten)? {
             Plan::Direct(objective) => batch::solve_alone(&objective),
-            Plan::Solved(solution) => Ok(solution),
+            Plan::Solved(solution) => Ok(*solution),
         }
     }
 

@@ -8,7 +8,7 @@ use ndarray::{Array1, Array2};
 
 use super::{Intercept, Logistic, LogisticSolution};
 use crate::kernels::{add_scaled, dot};
-use crate::matrix::{LinearForm, Order};
+use crate::matrix::{LinearForm, Order, Relation};
 use crate::{Result, Rows, View};
 
 #[derive(Clone)]
@@ -36,6 +36,7 @@ pub(super) struct Objective<'a> {
     /// The raw point at which the view's columns are 0, and so its intercept is taken.
     zero: Array1<f64>,
     aliased: Vec<usize>,
+    relations: Vec<Relation>,
 }
 
 impl<'a> Objective<'a> {
@@ -45,6 +46,7 @@ impl<'a> Objective<'a> {
         view: &View<'a>,
         totals: &Array1<f64>,
         aliased: Vec<usize>,
+        relations: Vec<Relation>,
     ) -> Result<Self> {
         let moments = view.underlying_moments(Order::Variances)?;
         let map = view.affine();
@@ -78,6 +80,7 @@ impl<'a> Objective<'a> {
             scales: scales.clone(),
             zero,
             aliased,
+            relations,
             view: view.clone(),
         })
     }
@@ -247,6 +250,7 @@ impl<'a> Objective<'a> {
             slopes: Array2::from_shape_fn((self.scores(), columns), slope),
             levels: point.chunks(stretch).map(|stretch| stretch[columns]).collect(),
         };
-        LogisticSolution { form, present: self.present.clone(), aliased: self.aliased.clone() }
+        let (aliased, relations) = (self.aliased.clone(), self.relations.clone());
+        LogisticSolution { form, present: self.present.clone(), aliased, relations }
     }
 }

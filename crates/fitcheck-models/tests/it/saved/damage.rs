@@ -54,6 +54,8 @@ fn an_inconsistent_file_names_the_part() {
         (0, "/schema/formula/text", json!("mpg ~ hp"), "do not fit the formula"),
         (1, "/classes", json!(["male", "female"]), "`classes`"),
         (3, "/classes", json!(["a", "b"]), "`scores`"),
+        (4, "/aliased/0/factors/0/0", json!(8), "`factors`"),
+        (4, "/aliased/0/tolerance", json!(-1.0), "`tolerance`"),
     ];
     for (file, pointer, value, words) in edits {
         refusal(edited(FILES[file].0, pointer, value), words);
@@ -95,10 +97,12 @@ fn mutate(value: &mut Value, random: &mut Random) {
 #[test]
 fn whatever_loads_predicts_without_a_panic() -> Result<()> {
     let (mut random, mut loaded) = (Random::new(0), 0);
+    // `FITCHECK_CASES` asks for a longer run.
+    let rounds = std::env::var("FITCHECK_CASES").map_or(1200, |count| count.parse().unwrap());
     for (json, data) in FILES {
         let table = dataset(data)?.select_rows(0..6)?;
         let original: Value = serde_json::from_str(json).unwrap();
-        for round in 0..1500 {
+        for round in 0..rounds {
             let mut file = original.clone();
             mutate(&mut file, &mut random);
             let mut bytes =
@@ -116,6 +120,6 @@ fn whatever_loads_predicts_without_a_panic() -> Result<()> {
             }
         }
     }
-    assert!((300..3000).contains(&loaded), "{loaded}");
+    assert!((rounds / 5..rounds * 2).contains(&loaded), "{loaded}");
     Ok(())
 }

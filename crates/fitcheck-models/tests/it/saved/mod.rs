@@ -1,5 +1,6 @@
 //! Saving, loading and predicting.
 
+mod aliasing;
 mod damage;
 
 use fitcheck_core::matrix::Impute;
@@ -13,12 +14,15 @@ use fitcheck_table::Table;
 use crate::inference::{assert_close, dataset, from_r, refusal, small_table};
 
 /// Files of format 1, each with its data set. Every release must read them: never rewrite one.
-const FILES: [(&str, &str); 4] = [
+const FILES: [(&str, &str); 5] = [
     (include_str!("fixtures/v1-lm.json"), "mtcars"),
     (include_str!("fixtures/v1-logit.json"), "penguins"),
     (include_str!("fixtures/v1-linear.json"), "penguins"),
     (include_str!("fixtures/v1-logistic.json"), "iris"),
+    (ALIASED, "penguins"),
 ];
+
+const ALIASED: &str = include_str!("fixtures/v1-aliased.json");
 
 #[test]
 fn files_of_format_one_predict_as_r_does() -> Result<()> {
