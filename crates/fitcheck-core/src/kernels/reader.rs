@@ -27,14 +27,23 @@ const LOOKAHEAD: usize = 16;
 const CACHED_ENTRIES: usize = 1 << 16;
 
 impl<'a> Reader<'a> {
+    /// A reader whose blocks stay in the cache, for work that touches each value a few times.
     pub(crate) fn new(matrix: &'a Matrix, rows: &'a Rows, centre: &'a [f64]) -> Self {
+        Self::with_room(matrix, rows, centre, 1 << 14)
+    }
+
+    /// A reader for large products, which on wide rows need deeper blocks than the cache holds.
+    pub(crate) fn deep(matrix: &'a Matrix, rows: &'a Rows, centre: &'a [f64]) -> Self {
+        Self::with_room(matrix, rows, centre, 1 << 19)
+    }
+
+    fn with_room(matrix: &'a Matrix, rows: &'a Rows, centre: &'a [f64], entries: usize) -> Self {
         let columns = matrix.ncols();
         assert_eq!(centre.len(), columns);
         let capacity = match columns {
             0..=12 => 256,
             13..=256 => 64,
-            // Wide products need deep blocks, but not of more than a few megabytes.
-            _ => ((1 << 19) / columns).clamp(4, 256),
+            _ => (entries / columns).clamp(4, 256),
         };
         let capacity = capacity.min(rows.len()).max(1);
         let mut block = Panel::zeros(capacity, columns + 2);
@@ -91,11 +100,14 @@ impl<'a> Reader<'a> {
     fn load_by_columns(&mut self) {
         let (row_step, column_step) = (self.matrix.strides()[0], self.matrix.strides()[1]);
         let indices = &self.indices[..self.block.row_count()];
+        let is_large = self.matrix.len() > CACHED_ENTRIES && self.centre.len() > 2;
         for (column, centre) in self.centre.iter().enumerate() {
             let top = self.matrix.as_ptr().wrapping_offset(column as isize * column_step);
             for (target, &row) in self.block.rows_mut().zip(indices) {
                 let source = top.wrapping_offset(row as isize * row_step);
-                prefetch(source.wrapping_offset(2 * column_step));
+                if is_large {
+                    prefetch(source.wrapping_offset(2 * column_step));
+                }
                 // SAFETY: the caller checked the row, and the column is one of the matrix's.
                 target[column] = unsafe { *source } - centre;
             }

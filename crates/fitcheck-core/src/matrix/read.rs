@@ -204,7 +204,8 @@ impl Mapper {
 
     /// Shows `visit` each block of mapped `rows`, with its positions. Rows may have further columns.
     fn walk(&self, data: &Matrix, rows: &Rows, mut visit: impl FnMut(Range<usize>, &Panel)) {
-        let mut reader = Reader::new(data, rows, &self.centre);
+        let reader = if self.projection.is_some() { Reader::deep } else { Reader::new };
+        let mut reader = reader(data, rows, &self.centre);
         let size = reader.capacity();
         let mut scores =
             self.projection.as_ref().map(|matrix| Panel::zeros(size, matrix.columns()));

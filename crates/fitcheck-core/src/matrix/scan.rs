@@ -134,7 +134,8 @@ impl Scan<'_, '_> {
     pub(super) fn of(&self, rows: &Rows) -> Moments {
         let ones = self.view.data.ncols();
         let origin = self.origin(rows);
-        let mut reader = Reader::new(self.view.data, rows, &origin[..ones]);
+        let reader = if self.square { Reader::deep } else { Reader::new };
+        let mut reader = reader(self.view.data, rows, &origin[..ones]);
         let mut weights = vec![1.0; reader.capacity()];
         let is_weighted = self.view.weights.is_some();
         let mut weighted = Panel::zeros(if is_weighted { weights.len() } else { 0 }, ones + 2);

@@ -25,7 +25,7 @@ impl Gram {
             (vec![0.0; ones], Scan { view, response, square: true }.origin(rows));
         shifts.insert(ones, 0.0);
         shifts.resize(size.next_multiple_of(LANES), 0.0);
-        let mut reader = Reader::new(view.data, rows, &unmoved);
+        let mut reader = Reader::deep(view.data, rows, &unmoved);
         let mut values = DoublePanel::zeros(reader.capacity(), size);
         let mut weighted = DoublePanel::zeros(reader.capacity(), size);
         let mut sums = DoublePanel::zeros(shifts.len(), size);

@@ -82,10 +82,20 @@ pub struct Decomposition {
     pub effects: Array1<f64>,
 }
 
+/// The outcome of solving in plain arithmetic.
+enum Attempt {
+    Solved(Box<LeastSquaresSolution>),
+    /// The problem, which has these moments, is one for double-double.
+    Delicate(Moments),
+}
+
 impl LeastSquares {
     /// Fits the rows of `view` to their numeric response.
     pub fn solve(&self, view: &View<'_>) -> Result<LeastSquaresSolution> {
-        self.solve_unless_delicate(view)?.map_or_else(|| precise::solve(self, view, true), Ok)
+        match self.attempt(view)? {
+            Attempt::Solved(solution) => Ok(*solution),
+            Attempt::Delicate(moments) => precise::solve(self, view, moments),
+        }
     }
 
     /// Fits every job, and hands each outcome to `done` once. One pass over the rows serves all
@@ -94,14 +104,15 @@ impl LeastSquares {
         share_moments(jobs.iter_mut().map(|(_, view)| view), Order::WithResponse);
         let delicate =
             jobs.par_iter().enumerate().with_max_len(1).filter(|&(index, (problem, view))| {
-                match view
-                    .check_cancelled()
-                    .and_then(|()| problem.solve_unless_delicate(view))
-                    .transpose()
-                {
-                    Some(outcome) => done(index, outcome),
-                    None if view.shared.is_some() && !view.is_projected() => return true,
-                    None => done(index, precise::solve(problem, view, true)),
+                match view.check_cancelled().and_then(|()| problem.attempt(view)) {
+                    Ok(Attempt::Solved(solution)) => done(index, Ok(*solution)),
+                    Ok(Attempt::Delicate(_)) if view.shared.is_some() && !view.is_projected() => {
+                        return true;
+                    }
+                    Ok(Attempt::Delicate(moments)) => {
+                        done(index, precise::solve(problem, view, moments))
+                    }
+                    Err(error) => done(index, Err(error)),
                 }
                 false
             });
@@ -113,18 +124,21 @@ impl LeastSquares {
             same.into_par_iter().for_each(|(index, (problem, view))| {
                 let own =
                     view.shared.iter().zip(&grams).flat_map(|(shared, grams)| shared.own(grams));
-                done(index, precise::solve_from(problem, view, true, own, &[]));
+                let moments = view.underlying_moments(Order::WithResponse);
+                done(
+                    index,
+                    moments.and_then(|all| precise::solve_from(problem, view, &all, own, &[])),
+                );
             });
         }
     }
 
-    /// `None` if the problem is one for double-double.
-    fn solve_unless_delicate(&self, view: &View<'_>) -> Result<Option<LeastSquaresSolution>> {
+    fn attempt(&self, view: &View<'_>) -> Result<Attempt> {
         let penalty = self.penalty;
         let is_valid = penalty >= 0.0 && penalty.is_finite();
         require::setting("the penalty", penalty, is_valid, "a finite number, 0 or more")?;
         if view.is_wide() && penalty > 0.0 {
-            return self.solve_in_row_space(view).map(Some);
+            return Ok(Attempt::Solved(self.solve_in_row_space(view)?.into()));
         }
         refuse_undetermined(view)?;
         let moments = view.moments(Order::WithResponse)?;
@@ -136,9 +150,9 @@ impl LeastSquares {
             if !quick::has_sound_residual(&solution, &moments) {
                 solution.residual_squares = self.objective(&solution.form, view)?;
             }
-            return Ok(Some(solution));
+            return Ok(Attempt::Solved(solution.into()));
         }
-        Ok(None)
+        Ok(Attempt::Delicate(moments))
     }
 
     /// Fits from [`Order::WithResponse`] moments alone, as when the rows come in chunks.
@@ -157,7 +171,7 @@ impl LeastSquares {
         let is_sound = !quick::hides_rounding(self, view, &moments)?;
         match is_sound.then(|| quick::solve(self, &moments, view.column_count())).flatten() {
             Some(solution) => Ok((solution, false)),
-            None => Ok((precise::solve(self, view, false)?, true)),
+            None => Ok((precise::solve(self, view, moments)?, true)),
         }
     }
 

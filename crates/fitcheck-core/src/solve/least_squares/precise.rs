@@ -5,7 +5,7 @@ use ndarray::{Array1, Array2};
 use super::gram::Gram;
 use super::{Decomposition, LeastSquares, LeastSquaresSolution, mixed_spreads, plane};
 use crate::kernels::{Double, vectorized};
-use crate::matrix::{Cells, Order, Relation};
+use crate::matrix::{Cells, Moments, Order, Relation};
 use crate::{Result, View};
 
 /// A column is aliased if earlier ones leave less than this share of its spread...
@@ -27,16 +27,19 @@ pub(super) struct Source {
     spread: f64,
 }
 
-/// Solves from the rows of `view`, for its response if `with_response`.
+/// Solves from the rows of `view`, for its response if its `moments` have one.
 pub(super) fn solve(
     problem: &LeastSquares,
     view: &View<'_>,
-    with_response: bool,
+    moments: Moments,
 ) -> Result<LeastSquaresSolution> {
+    let with_response = moments.columns() > view.column_count();
     let solve_plain = |view: &View<'_>, sources: &[Source]| {
         let response = with_response.then(|| view.whole_target()?.numbers()).transpose()?;
         let parts = Gram::of_cells(&Cells::single(&view.rows), view, response);
-        solve_from(problem, view, with_response, &parts, sources)
+        let order = if with_response { Order::WithResponse } else { Order::Variances };
+        let moments = if view.map.is_some() { view.underlying_moments(order)? } else { moments };
+        solve_from(problem, view, &moments, &parts, sources)
     };
     if !view.is_projected() {
         return solve_plain(view, &[]);
@@ -49,16 +52,16 @@ pub(super) fn solve(
 
 /// Solves from the cross-products of `parts` of the rows of `view`, which is not projected.
 ///
-/// It works in the underlying units, where the values are exact, and scales only the answer.
+/// It works in the underlying units, which are those of `moments` too. There the values are
+/// exact, and only the answer is scaled.
 pub(super) fn solve_from<'p>(
     problem: &LeastSquares,
     view: &View<'_>,
-    with_response: bool,
+    moments: &Moments,
     parts: impl IntoIterator<Item = &'p Gram>,
     sources: &[Source],
 ) -> Result<LeastSquaresSolution> {
-    let order = if with_response { Order::WithResponse } else { Order::Variances };
-    let (moments, map) = (view.underlying_moments(order)?, view.affine());
+    let map = view.affine();
     let (means, squares, (factors, zero)) =
         (moments.means(), moments.squares(), map.factors_and_zero());
     // Variable 0 is the intercept, and the last is the response.

@@ -245,7 +245,7 @@ pub(super) fn curvature(objective: &Objective<'_>, point: &[f64]) -> Vec<Array2<
     let rows = &objective.view.rows;
     let leaf = |positions| {
         let mut sums: Vec<_> = pairs.iter().map(|_| Panel::zeros(stretch, stretch + 1)).collect();
-        let mut reader = Reader::new(objective.view.data, rows, &objective.centre);
+        let mut reader = Reader::deep(objective.view.data, rows, &objective.centre);
         let capacity = reader.capacity();
         let (mut scores, mut weighted) =
             (Panel::zeros(capacity, count), Panel::zeros(capacity, stretch + 1));
@@ -260,7 +260,10 @@ pub(super) fn curvature(objective: &Objective<'_>, point: &[f64]) -> Vec<Array2<
                     weights.iter_mut().zip(chances.chunks_exact(count + 1)).zip(rows)
                 {
                     // Summing the other classes keeps 1 - p accurate where p is nearly 1.
-                    let others = || chances[..=a].iter().chain(&chances[a + 2..]).sum();
+                    let others = || match chances {
+                        [first, _] => *first,
+                        _ => chances[..=a].iter().chain(&chances[a + 2..]).sum(),
+                    };
                     *weight = objective.row_weight(row)
                         * chances[a + 1]
                         * if a == b { others() } else { -chances[b + 1] };
