@@ -134,7 +134,8 @@ pub struct Inputs {
     pub(crate) model: std::sync::OnceLock<crate::tasks::Classifier>,
 }
 
-fn root() -> &'static Path {
+/// The top folder of the workspace.
+pub fn root() -> &'static Path {
     Path::new(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))
 }
 

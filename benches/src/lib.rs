@@ -6,5 +6,5 @@ mod tasks;
 
 pub use crate::{
     catalogue::{Goal, Workload, workloads},
-    inputs::{Inputs, Layout, Shape},
+    inputs::{Inputs, Layout, Shape, root},
 };

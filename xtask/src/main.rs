@@ -1,7 +1,6 @@
 //! The project's measurements and checks.
 
 mod calibrate;
-mod compare;
 mod nist;
 mod smoke;
 mod tidy;
@@ -22,7 +21,11 @@ enum Command {
         part: Option<calibrate::Part>,
     },
     /// Time fitcheck against scikit-learn, SciPy and polars
-    Compare(compare::Options),
+    #[command(disable_help_flag = true)]
+    Compare {
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        options: Vec<String>,
+    },
     /// Count correct digits on NIST's Statistical Reference Datasets
     Nist {
         /// The folder with the CSV files and certified.json
@@ -37,11 +40,18 @@ enum Command {
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Calibrate { part } => calibrate::run(part),
-        Command::Compare(options) => compare::run(&options),
+        Command::Compare { options } => compare(&options),
         Command::Nist { folder } => nist::run(&folder),
         Command::Smoke => smoke::run(),
         Command::Tidy => tidy::run(),
     }
+}
+
+/// The comparison lives beside the workloads, in `benches/`.
+fn compare(options: &[String]) -> anyhow::Result<()> {
+    let mut cargo = process::Command::new(env!("CARGO"));
+    cargo.args(["run", "--quiet", "--release", "--package", "fitcheck-benches", "--"]);
+    process::exit(cargo.args(options).status()?.code().unwrap_or(1))
 }
 
 /// The top folder of the workspace.

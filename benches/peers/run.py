@@ -1,6 +1,6 @@
-"""Times every configuration of the peers on one workload, and prints the results as JSON.
+"""Times every configuration of the peers on one workload, and writes the results as JSON.
 
-`cargo xtask compare` writes the workload's folder and calls this with its path.
+`cargo xtask compare` writes the workload's folder and calls this with its path and the output's.
 """
 
 import json
@@ -57,7 +57,7 @@ def main() -> None:
         if inputs.agrees(answer):
             best = min(best, seconds)
         results.append({"peer": name, "seconds": seconds, "answer": answer})
-    json.dump(results, sys.stdout)
+    Path(sys.argv[2]).write_text(json.dumps(results))
 
 
 if __name__ == "__main__":

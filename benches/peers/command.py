@@ -1,6 +1,6 @@
 """What `fitcheck lm FILE 'y ~ .'` is timed against: polars reads, and scikit-learn fits.
 
-Usage: python xtask/peers/command.py FILE [ridge]
+Usage: python benches/peers/command.py FILE [ridge]
 
 It prints the intercept and the slopes, and computes no standard errors. With `ridge` it takes
 scikit-learn's quickest route to the same fit, Cholesky without a penalty.

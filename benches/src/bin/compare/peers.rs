@@ -4,12 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use fitcheck::output::write_file;
-use fitcheck_benches::{Inputs, Workload};
+use fitcheck_benches::{Inputs, Workload, root};
 use serde::{Deserialize, Serialize};
-
-use crate::{output_of, root};
 
 /// What one configuration of a peer did.
 #[derive(Serialize, Deserialize)]
@@ -19,7 +17,7 @@ pub(super) struct Timing {
     pub(super) answer: Vec<f64>,
 }
 
-pub(super) fn folder() -> PathBuf {
+fn folder() -> PathBuf {
     root().join("target/compare")
 }
 
@@ -27,13 +25,19 @@ fn python() -> PathBuf {
     folder().join("venv/bin/python")
 }
 
+fn run(command: &mut Command) -> Result<()> {
+    let status = command.status().with_context(|| format!("cannot start {command:?}"))?;
+    ensure!(status.success(), "{command:?} failed");
+    Ok(())
+}
+
 /// Installs the pinned peers, unless they are there.
 pub(super) fn install() -> Result<()> {
     if !python().exists() {
-        output_of(Command::new("python3").args(["-m", "venv"]).arg(folder().join("venv")))?;
+        run(Command::new("python3").args(["-m", "venv"]).arg(folder().join("venv")))?;
     }
-    let pins = root().join("xtask/peers/requirements.txt");
-    output_of(Command::new(python()).args(["-m", "pip", "install", "--quiet", "-r"]).arg(pins))?;
+    let pins = root().join("benches/peers/requirements.txt");
+    run(Command::new(python()).args(["-m", "pip", "install", "--quiet", "-r"]).arg(pins))?;
     Ok(())
 }
 
@@ -50,8 +54,8 @@ pub(super) fn time(
         let data = folder().join("data");
         export(workload, inputs, ours, &data)?;
         let mut script = Command::new(python());
-        script.arg(root().join("xtask/peers/run.py")).arg(&data).env("PYTHONWARNINGS", "ignore");
-        fs::write(&record, output_of(&mut script)?)?;
+        script.arg(root().join("benches/peers/run.py")).arg(&data).env("PYTHONWARNINGS", "ignore");
+        run(script.arg(&record))?;
         fs::remove_dir_all(data)?;
     }
     Ok(serde_json::from_slice(&fs::read(record)?)?)

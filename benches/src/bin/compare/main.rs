@@ -6,15 +6,17 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use clap::Args;
+use clap::Parser;
 use fitcheck::output::significant;
 use fitcheck::plot::{Figure, Layer};
 use fitcheck_benches::{Goal, Inputs, Shape, Workload, workloads};
 
 use self::peers::Timing;
 
-#[derive(Args)]
-pub(crate) struct Options {
+/// Times fitcheck against scikit-learn, SciPy and polars, and fails if a target is missed.
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask compare")]
+struct Options {
     /// Workloads to run, such as `ols_cv`, or `ols_cv/` for its variations [default: the headline table]
     names: Vec<String>,
     /// Run the variations too
@@ -39,7 +41,8 @@ impl Options {
     }
 }
 
-pub(crate) fn run(options: &Options) -> Result<()> {
+fn main() -> Result<()> {
+    let options = Options::parse();
     let chosen: Vec<_> =
         workloads().into_iter().filter(|workload| options.wants(workload)).collect();
     ensure!(!chosen.is_empty(), "no workload has that name; see benches/src/catalogue.rs");
