@@ -33,6 +33,7 @@ pub const BATCH: usize = 128;
 
 /// The names that most programs need.
 pub mod prelude {
+    pub use crate::matrix::Impute;
     pub use crate::optimize::prelude::*;
     pub use crate::stats::prelude::*;
     pub use crate::{Error, Estimator, Random, Result, Transform, Transformer};

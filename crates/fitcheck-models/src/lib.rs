@@ -15,7 +15,7 @@ pub mod prelude {
     pub use fitcheck_core::Estimator;
 
     pub use crate::inference::prelude::*;
-    pub use crate::saved::{Interval, SavedModel};
+    pub use crate::saved::{Interval, Save, SavedModel};
     pub use crate::{
         ClassWeights, LinearRegression, LogisticRegression, MajorityBaseline, MeanBaseline,
         Pipeline, Ridge,

@@ -36,7 +36,7 @@ pub mod prelude {
         Better, Bootstrap, Folds, GivenFolds, GroupKFold, KFold, LeaveOneOut, Metric, Search,
         ShuffleSplit, Sizes, Split, Splitter, StratifiedGroupKFold, StratifiedKFold,
         TimeSeriesSplit, Validation, Weighted, calibration_curve, combinations, compare,
-        confusion_matrix, cross_validate, learning_curve, precision_recall_curve, roc_curve,
-        stratified_train_test_split, train_test_split, validation_curve,
+        confusion_matrix, cross_validate, learning_curve, precision_recall_curve, residuals,
+        roc_curve, stratified_train_test_split, train_test_split, validation_curve,
     };
 }

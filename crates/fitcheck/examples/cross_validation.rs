@@ -13,7 +13,7 @@ pub(crate) fn main() -> Result<()> {
     let (x_train, x_test, y_train, y_test) = train_test_split(&x, &y, 0.15, 1)?;
 
     // Older scikit-learn penalised the intercept too.
-    let logistic = LogisticRegression::new().penalise_intercept();
+    let logistic = LogisticRegression::new().penalize_intercept();
     let pipeline = StandardScaler::new().then(Pca::new(2)).then(logistic.clone());
     let predicted = pipeline.fit(&x_train, &y_train)?.predict(&x_test)?;
     println!("Test accuracy: {:.3}", Accuracy.score(&y_test, &predicted)?);

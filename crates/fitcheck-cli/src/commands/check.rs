@@ -52,10 +52,13 @@ impl CheckCommand {
             let mut check = Check::new()
                 .metrics(self.folds.metrics(pipeline.task()))
                 .pipeline(pipeline)
-                .folds(self.folds.splitter(&session.table)?)
                 .seed(self.folds.seed)
                 .progress(session.progress.counter());
             check = self.weights.iter().fold(check, Check::weights);
+            // The library's own folds shrink to fit a tiny table.
+            if self.folds.chooses_folds() {
+                check = check.folds(self.folds.splitter(&session.table)?);
+            }
             if !shows_curve {
                 check = check.curve_sizes(0);
             }

@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use fitcheck::Warning;
 use fitcheck::output::{TextTable, p_value, printable, significant};
 use fitcheck::prelude::*;
+use fitcheck::{Response, Task, Warning};
 use serde_json::{Value, json};
 
 use super::FILE;
@@ -14,12 +14,13 @@ use crate::session::{Answer, Body, Setup};
 /// Compare a column with a distribution, or with another column, by its quantiles
 #[derive(Args)]
 #[command(after_help = "\
-Example:
-  fitcheck qq http_speed.csv --column bytes_per_second --dist lognormal --plot qq.png")]
+Examples:
+  fitcheck qq http_speed.csv --column bytes_per_second --dist lognormal --plot qq.png
+  fitcheck qq mtcars.csv --column 'log(hp / wt)'")]
 pub(crate) struct Qq {
     #[arg(help = FILE)]
     file: PathBuf,
-    /// The column of numbers
+    /// The column of numbers, or arithmetic on columns as on a formula's left side
     #[arg(long)]
     column: String,
     /// A second column, which goes on the y axis
@@ -32,7 +33,10 @@ pub(crate) struct Qq {
 
 impl Qq {
     pub(super) fn run(self, setup: Setup) -> Result<()> {
-        setup.using([&self.column].into_iter().chain(&self.against)).run(&self.file, |session| {
+        let given = || [&self.column].into_iter().chain(&self.against).map(String::as_str);
+        let formulas: Vec<_> = given().filter_map(as_left_side).collect();
+        let read = formulas.iter().flat_map(Formula::response_columns);
+        setup.using(given().chain(read)).run(&self.file, |session| {
             let first = Present::of(&session.table, &self.column)?;
             let second = self.against.as_ref().map(|name| Present::of(&session.table, name));
             let second = second.transpose()?;
@@ -84,15 +88,24 @@ impl Qq {
     }
 }
 
+fn as_left_side(text: &str) -> Option<Formula> {
+    Formula::parse(&format!("{text} ~ 1")).ok()
+}
+
 /// A column's numbers without its gaps.
-struct Present<'a> {
-    column: &'a Column,
+struct Present {
+    column: Column,
     values: Vec<f64>,
 }
 
-impl<'a> Present<'a> {
-    fn of(table: &'a Table, name: &str) -> Result<Self> {
-        let column = table.column(name)?;
+impl Present {
+    fn of(table: &Table, name: &str) -> Result<Self> {
+        let column = match (table.position(name), as_left_side(name)) {
+            (None, Some(formula)) => {
+                Column::new(name, formula.encode(table, Task::Regression)?.0.numbers()?)
+            }
+            _ => table.column(name)?.clone(),
+        };
         let mut values = column.to_numbers()?;
         values.retain(|value| !value.is_nan());
         Ok(Self { column, values })

@@ -51,7 +51,7 @@ impl Tune {
             };
             let nested = self.nested.then(nested).transpose()?;
             if let Some(path) = &self.save {
-                SavedModel::from_pipeline(&tuned)?.save(path)?;
+                tuned.save(path)?;
             }
 
             let mut warnings = tuned.warnings();

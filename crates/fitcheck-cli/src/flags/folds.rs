@@ -10,10 +10,9 @@ use crate::session::Session;
 #[derive(Args)]
 #[command(next_help_heading = "Folds")]
 pub(crate) struct FoldFlags {
-    /// The number of folds; they are shuffled, and stratified for a classifier
-    #[arg(long, value_name = "K", default_value_t = 10)]
-    #[arg(value_parser = clap::value_parser!(u32).range(2..))]
-    folds: u32,
+    /// The number of folds; they are shuffled, and stratified for a classifier [default: 10]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u32).range(2..))]
+    folds: Option<u32>,
     /// Split this many times, each with a new shuffle
     #[arg(long, value_name = "R", default_value_t = 1)]
     #[arg(value_parser = clap::value_parser!(u32).range(1..))]
@@ -30,6 +29,12 @@ pub(crate) struct FoldFlags {
     /// Test each fold on rows that follow its training rows in the file
     #[arg(long, conflicts_with_all = ["group", "repeats"])]
     time_series: bool,
+    /// With --time-series, test this many rows in each fold [default: rows / (folds + 1)]
+    #[arg(long, value_name = "ROWS", requires = "time_series")]
+    test_size: Option<usize>,
+    /// With --time-series, leave this many rows between the training and the test rows
+    #[arg(long, value_name = "ROWS", default_value_t = 0, requires = "time_series")]
+    gap: usize,
     /// accuracy, log_loss, roc_auc, f1, rmse, mae, r2, ...; repeatable [default: accuracy or rmse]
     #[arg(long, value_name = "M", value_delimiter = ',')]
     metric: Vec<Metric>,
@@ -41,12 +46,21 @@ impl FoldFlags {
         Ok(Formula::parse(text)?.excluding(&self.group))
     }
 
+    /// Whether a flag other than the seed says how to split.
+    pub(crate) fn chooses_folds(&self) -> bool {
+        let is_plain = !self.in_order && !self.time_series && self.group.is_none();
+        self.folds.is_some() || self.repeats > 1 || !is_plain
+    }
+
     pub(crate) fn splitter(&self, table: &Table) -> Result<Box<dyn Splitter>> {
+        let count = self.folds.unwrap_or(10) as usize;
         if self.time_series {
-            return Ok(Box::new(TimeSeriesSplit::new(self.folds as usize)));
+            let blocks = TimeSeriesSplit::new(count).gap(self.gap);
+            return Ok(Box::new(
+                self.test_size.into_iter().fold(blocks, TimeSeriesSplit::test_size),
+            ));
         }
-        let mut folds =
-            Folds::new(self.folds as usize).repeats(self.repeats as usize).seed(self.seed);
+        let mut folds = Folds::new(count).repeats(self.repeats as usize).seed(self.seed);
         if self.in_order {
             folds = folds.in_order();
         }

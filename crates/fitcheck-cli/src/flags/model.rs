@@ -4,7 +4,6 @@ use std::fmt;
 
 use clap::{Args, ValueEnum};
 use fitcheck::Task;
-use fitcheck::matrix::Impute;
 use fitcheck::prelude::*;
 use fitcheck::report::task_of;
 

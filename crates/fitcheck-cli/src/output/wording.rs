@@ -24,7 +24,6 @@ const PHRASES: &[(&str, &str)] = &[
     ),
     ("or impute them", "or give --impute"),
     ("the emptiest columns", "the emptiest columns, or give --impute to cv, curve, tune or check"),
-    ("the group is missing", "the cell of the --group column is missing"),
     ("use fewer folds", "give fewer --folds"),
     ("shuffle, or do not repeat", "leave out --in-order or --repeats"),
     ("value, or read the column as text", "value, or give --type COLUMN=text"),

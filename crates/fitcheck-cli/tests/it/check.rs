@@ -48,3 +48,10 @@ fn model_and_fold_flags_reach_the_check() {
     let line = "check mtcars.csv 'mpg ~ wt + hp' --alpha 3 --no-scale --folds 4 --in-order";
     assert_matches(&Folder::new().json(line), "cv_ridge", EXACT);
 }
+
+#[test]
+fn check_cross_validates_fewer_rows_than_its_usual_folds() {
+    let folder = Folder::new();
+    folder.write("few.csv", "x,y\n1,2\n2,3\n3,7\n4,6\n5,11\n6,12\n7,12.5\n");
+    assert_says(&folder.text("check few.csv 'y ~ x'"), &["by 7 folds"]);
+}

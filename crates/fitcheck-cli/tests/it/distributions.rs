@@ -16,6 +16,15 @@ fn qq_matches_scipy() {
 }
 
 #[test]
+fn qq_takes_arithmetic_on_columns_but_prefers_a_column_of_that_name() {
+    let folder = Folder::new();
+    folder.write("f.csv", "a,b,error,a + b\n3,1,2,9\n9,2,7,4\n5,,,1\n4,3,1,1\n8,4,4,0\n");
+    let line = |column: &str| folder.json(&format!("qq f.csv --column '{column}'"));
+    assert_eq!(line("a - b")["slope"], line("error")["slope"]);
+    assert_eq!((&line("a - b")["n"], &line("a + b")["n"]), (&json!(4), &json!(5)));
+}
+
+#[test]
 fn qq_takes_every_family_and_counts_the_points_outside_its_band() {
     let folder = Folder::new();
     let outside = |family: &str| {

@@ -26,7 +26,6 @@ fn mistakes_in_the_arguments_name_their_remedy() {
         ("cv penguins.csv 'species ~ .' --metric f1", &["as in `y =="]),
         ("cv mtcars.csv 'mpg ~ wt - 1'", &["in this command"]),
         ("cv mtcars.csv 'mpg ~ wt' 'hp ~ wt'", &["same left side"]),
-        ("cv penguins.csv 'species ~ year' --group sex", &["line 5", "--group"]),
         ("curve mtcars.csv 'mpg ~ wt' --metric rmse,mae", &["--metric once"]),
         ("qq mtcars.csv --column model", &["column `model`", "Mazda RX4"]),
         ("qq mtcars.csv --column wt --dist cauchy", &["lognormal"]),

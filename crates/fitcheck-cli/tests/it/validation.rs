@@ -112,3 +112,23 @@ fn tune_has_a_grid_of_its_own_and_can_be_cross_validated() {
         .map(|score| score["estimate"].as_f64().unwrap());
     assert!((nested - plain).abs() < EXACT);
 }
+
+#[test]
+fn a_row_without_a_group_is_dropped_and_reported() {
+    let folder = Folder::new();
+    for command in ["cv", "curve", "tune", "check"] {
+        let line = format!("{command} penguins.csv 'species ~ year' --group sex --folds 2");
+        let found = folder.json(&line);
+        let lines = found["warnings"][0]["lines"].as_array().unwrap();
+        assert_eq!((lines.len(), &lines[0]), (11, &5.into()), "{command}");
+        assert_eq!(found["n"], 333, "{command}");
+    }
+}
+
+#[test]
+fn time_series_folds_take_a_test_size_and_a_gap() {
+    let line = "cv mtcars.csv 'mpg ~ wt' --time-series --folds 2 --test-size 5 --gap 3";
+    let folds = &Folder::new().json(line)["folds"];
+    let sizes = |key| [0, 1].map(|fold| folds[fold][key].as_u64().unwrap());
+    assert_eq!((sizes("train_size"), sizes("test_size")), ([19, 24], [5, 5]));
+}

@@ -4,35 +4,23 @@ use std::borrow::Borrow;
 
 use ndarray::Array2;
 
-use super::{Data, Matrix, Rows, View};
+use super::{CopyRows, Data, Matrix, Rows, View};
 
 /// Data whose columns can be shuffled one at a time, as permutation importance does.
 ///
 /// Its methods panic on a row or column past the end, as indexing a slice does.
-pub trait Columns: Data {
-    /// A copy of some rows.
-    type Owned: Borrow<Self>;
-
+pub trait Columns: Data + CopyRows<Owned: Borrow<Self>> {
     /// What to call each column.
     fn column_labels(&self) -> Vec<String>;
-
-    /// A copy of these rows.
-    fn copy_rows(&self, rows: &Rows) -> Self::Owned;
 
     /// Overwrites one column of `copy` with this data's values at as many `rows`.
     fn refill(&self, copy: &mut Self::Owned, column: usize, rows: &Rows);
 }
 
 impl Columns for Matrix {
-    type Owned = Array2<f64>;
-
     fn column_labels(&self) -> Vec<String> {
         let view = View::new(self);
         (0..self.ncols()).map(|column| view.column_name(column)).collect()
-    }
-
-    fn copy_rows(&self, rows: &Rows) -> Array2<f64> {
-        View::new(self).at_rows(rows.clone()).to_array()
     }
 
     fn refill(&self, copy: &mut Array2<f64>, column: usize, rows: &Rows) {

@@ -45,12 +45,17 @@ impl<'a, D: Data + ?Sized, L> Dataset<'a, D, L> {
                 return Err(Error::new(ErrorKind::InvalidValue, problem, remedy));
             }
         }
-        self.dropped.extend(estimator.incomplete_rows(self.complete.data)?);
-        self.dropped.sort_unstable();
-        self.dropped.dedup();
-        if self.dropped.is_empty() {
+        self.drop_rows(estimator.incomplete_rows(self.complete.data)?)
+    }
+
+    /// Drops these rows too, as lacking a value.
+    pub fn drop_rows(&mut self, rows: Vec<usize>) -> Result<()> {
+        if rows.is_empty() && self.complete.row_count() + self.dropped.len() == self.target.len() {
             return Ok(());
         }
+        self.dropped.extend(rows.into_iter().filter(|&row| row < self.target.len()));
+        self.dropped.sort_unstable();
+        self.dropped.dedup();
         self.complete = self.complete.without_rows(&self.dropped);
         if self.complete.row_count() == 0 {
             let remedy = "leave out the columns with most missing values, or impute them";

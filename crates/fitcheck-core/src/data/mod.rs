@@ -1,6 +1,7 @@
 //! Data on its way into and out of an estimator.
 
 mod columns;
+mod copy;
 mod dataset;
 mod label;
 mod predictions;
@@ -10,9 +11,10 @@ mod view;
 
 pub use self::{
     columns::Columns,
+    copy::CopyRows,
     dataset::Dataset,
     label::{Classes, Label, LabelType, encode_labels},
-    predictions::Predictions,
+    predictions::{Predicted, Predictions},
     rows::Rows,
     target::{Response, Target, Task},
     view::{Data, Matrix, View},

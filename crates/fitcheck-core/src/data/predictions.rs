@@ -1,9 +1,9 @@
 //! What a model says about rows.
 
-use ndarray::Array2;
+use ndarray::{Array2, ArrayBase, Ix2};
 use serde::{Deserialize, Serialize};
 
-use super::{Classes, Task, target::wrong_task};
+use super::{Classes, Matrix, Response, Target, Task, target::wrong_task};
 use crate::{Error, ErrorKind, Result};
 
 /// A model's predictions, one for each row of a view and in its order.
@@ -75,5 +75,42 @@ impl Predictions {
             )),
             Self::Numbers(_) => Err(wrong_task(Task::Classification)),
         }
+    }
+}
+
+/// Predicted numbers, labels or scores in a list or a table's column; a matrix of probabilities; or
+/// a model's [`Predictions`].
+pub trait Predicted {
+    /// The predictions, with a plain list read as `task` needs it. A matrix has `classes`.
+    fn predicted(&self, task: Task, classes: Option<&Classes>) -> Result<Predictions>;
+}
+
+impl<Y: Response<()> + ?Sized> Predicted for Y {
+    fn predicted(&self, task: Task, _: Option<&Classes>) -> Result<Predictions> {
+        Ok(match self.encode(&(), task)?.0 {
+            Target::Numbers(numbers) => Predictions::Numbers(numbers),
+            Target::Classes { codes, classes } => {
+                Predictions::Classes { codes, classes, probabilities: None }
+            }
+        })
+    }
+}
+
+impl Predicted for Matrix {
+    fn predicted(&self, _: Task, classes: Option<&Classes>) -> Result<Predictions> {
+        let classes = classes.cloned().unwrap_or_default();
+        Ok(Predictions::from_probabilities(classes, self.to_owned()))
+    }
+}
+
+impl<S: ndarray::Data<Elem = f64>> Predicted for ArrayBase<S, Ix2> {
+    fn predicted(&self, task: Task, classes: Option<&Classes>) -> Result<Predictions> {
+        (**self).predicted(task, classes)
+    }
+}
+
+impl Predicted for Predictions {
+    fn predicted(&self, _: Task, _: Option<&Classes>) -> Result<Predictions> {
+        Ok(self.clone())
     }
 }

@@ -33,7 +33,7 @@ pub struct EitherTask;
 
 /// A classifier's sorted labels, in the caller's type.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Labelled<L>(Vec<L>);
+pub struct Labeled<L>(Vec<L>);
 
 impl Kind for Regression {
     const TASK: Task = Task::Regression;
@@ -45,9 +45,9 @@ impl Kind for Regression {
 
 impl Kind for Classification {
     const TASK: Task = Task::Classification;
-    type Output<L> = Labelled<L>;
-    fn output<L>(labels: Vec<L>) -> Labelled<L> {
-        Labelled(labels)
+    type Output<L> = Labeled<L>;
+    fn output<L>(labels: Vec<L>) -> Labeled<L> {
+        Labeled(labels)
     }
 }
 
@@ -68,7 +68,7 @@ pub struct Fitted<M, O = Regression> {
 }
 
 /// A fitted classifier whose labels have type `L`.
-pub type Classifier<M, L> = Fitted<M, Labelled<L>>;
+pub type Classifier<M, L> = Fitted<M, Labeled<L>>;
 
 impl<M: Model, O> Fitted<M, O> {
     pub(super) fn new(model: M, output: O, dropped: Option<Warning>) -> Self {

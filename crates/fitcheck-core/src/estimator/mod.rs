@@ -14,7 +14,7 @@ pub(crate) use self::feed::group;
 
 pub use self::{
     feed::{Fed, Feeder},
-    fitted::{Classification, Classifier, EitherTask, Fitted, Kind, Labelled, Regression},
+    fitted::{Classification, Classifier, EitherTask, Fitted, Kind, Labeled, Regression},
     model::{Estimator, Job, Model, Sink},
     step::{Learns, Transform, Transformer},
     then::{Then, ThenFit},

@@ -96,6 +96,17 @@ pub trait Transform: Clone + Send + Sync {
         Ok(None)
     }
 
+    /// Calls `then` on the output, which is written only if it cannot be a view.
+    ///
+    /// Only steps that hold other steps override this.
+    fn pass_on<R>(
+        &self,
+        view: &View<'_, Self::Input>,
+        then: impl FnOnce(View<'_>) -> Result<R>,
+    ) -> Result<R> {
+        feed::through(self, view, then)
+    }
+
     /// Whether the two are sure to give the same output for every row of `data`, so that one
     /// written matrix serves both.
     fn same_output(&self, _other: &Self, _data: &Self::Input) -> bool {

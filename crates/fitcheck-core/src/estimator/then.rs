@@ -6,7 +6,6 @@ use std::sync::Arc;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use super::feed::through;
 use super::{Estimator, Fed, Feeder, Job, Learns, Model, Sink, Transform, Transformer};
 use crate::{Data, Error, Matrix, Predictions, Result, Task, View, Warning};
 
@@ -60,7 +59,7 @@ fn fit_both<D: Data + ?Sized, A: Transformer<Input = D>, B>(
     fit_second: impl FnOnce(&View<'_>) -> Result<B>,
 ) -> Result<ThenFit<A::Transform, B>> {
     let first = first.fit_view(view)?;
-    let second = through(&first, view, |output| fit_second(&output))?;
+    let second = first.pass_on(view, |output| fit_second(&output))?;
     Ok(ThenFit { first, second })
 }
 
@@ -152,11 +151,19 @@ impl<A: Transform, B: Transform<Input = Matrix>> Transform for ThenFit<A, B> {
     type Input = A::Input;
 
     fn transform_view(&self, view: &View<'_, A::Input>) -> Result<Array2<f64>> {
-        through(&self.first, view, |output| self.second.transform_view(&output))
+        self.first.pass_on(view, |output| self.second.transform_view(&output))
     }
 
     fn compose<'a>(&self, view: &View<'a, A::Input>) -> Result<Option<View<'a>>> {
         self.first.compose(view)?.map_or(Ok(None), |output| self.second.compose(&output))
+    }
+
+    fn pass_on<R>(
+        &self,
+        view: &View<'_, A::Input>,
+        then: impl FnOnce(View<'_>) -> Result<R>,
+    ) -> Result<R> {
+        self.first.pass_on(view, |output| self.second.pass_on(&output, then))
     }
 
     fn output_names(&self, view: &View<'_, A::Input>) -> Option<Arc<[String]>> {
@@ -165,7 +172,7 @@ impl<A: Transform, B: Transform<Input = Matrix>> Transform for ThenFit<A, B> {
             Some(composed) => Ok(composed.names),
             None => Ok(self.second.output_names(&output)),
         };
-        through(&self.first, &no_rows, names).ok().flatten()
+        self.first.pass_on(&no_rows, names).ok().flatten()
     }
 
     fn warnings(&self) -> Vec<Warning> {
@@ -181,11 +188,11 @@ impl<A: Transform, B: Model<Input = Matrix>> Model for ThenFit<A, B> {
     type Input = A::Input;
 
     fn predict_view(&self, view: &View<'_, A::Input>) -> Result<Predictions> {
-        through(&self.first, view, |output| self.second.predict_view(&output))
+        self.first.pass_on(view, |output| self.second.predict_view(&output))
     }
 
     fn require_estimable(&self, view: &View<'_, A::Input>) -> Result<()> {
-        through(&self.first, view, |output| self.second.require_estimable(&output))
+        self.first.pass_on(view, |output| self.second.require_estimable(&output))
     }
 
     fn warnings(&self) -> Vec<Warning> {

@@ -47,7 +47,7 @@ impl From<LogisticRegression> for AnyModel {
 
 impl AnyModel {
     /// Whether the model has a penalty.
-    pub fn is_penalised(&self) -> bool {
+    pub fn is_penalized(&self) -> bool {
         match self {
             Self::Linear(model) => model.alpha() > 0.0,
             Self::Logistic(model) => model.c.is_finite(),
@@ -134,7 +134,7 @@ impl Model for AnyFit {
 
 impl fmt::Display for AnyModel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self, self.is_penalised()) {
+        match (self, self.is_penalized()) {
             (Self::Linear(_), false) => f.write_str("linear regression (no penalty)"),
             (Self::Linear(model), true) => {
                 write!(f, "ridge regression (alpha = {})", model.alpha())

@@ -107,7 +107,7 @@ impl LogisticRegression {
     }
 
     /// Penalises the intercept like a slope, as liblinear does.
-    pub fn penalise_intercept(self) -> Self {
+    pub fn penalize_intercept(self) -> Self {
         Self { intercept: Intercept::Penalised, ..self }
     }
 
@@ -189,7 +189,7 @@ impl LogisticFit {
 
     /// The classes that the rows of [`coefficients`](Self::coefficients) are for: the second of
     /// two, or each of more.
-    pub fn modelled_classes(&self) -> Vec<Label> {
+    pub fn modeled_classes(&self) -> Vec<Label> {
         self.present_classes().into_iter().skip(usize::from(self.present.len() == 2)).collect()
     }
 
@@ -279,7 +279,7 @@ impl Model for LogisticFit {
 
 impl fmt::Display for LogisticFit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let classes: Vec<_> = self.modelled_classes().iter().map(Label::to_string).collect();
+        let classes: Vec<_> = self.modeled_classes().iter().map(Label::to_string).collect();
         let mut table = TextTable::new(["term".into()].iter().chain(&classes));
         let mut add_row = |name: String, values: Array1<f64>| {
             table.row([name].into_iter().chain(values.iter().map(|&value| significant(value, 6))));

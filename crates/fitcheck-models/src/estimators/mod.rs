@@ -7,6 +7,7 @@ mod linear;
 mod logistic;
 mod pipeline;
 
+pub(crate) use self::columns::Columns;
 pub use self::{
     any::{AnyFit, AnyModel},
     baseline::{MajorityBaseline, MajorityFit, MeanBaseline, MeanFit},

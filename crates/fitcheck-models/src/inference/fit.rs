@@ -7,6 +7,7 @@ use fitcheck_core::output::listing;
 use fitcheck_core::{Error, ErrorKind, Result, Rows, Target, Task, Warning};
 use fitcheck_formula::Schema;
 use fitcheck_table::{Column, Table};
+use ndarray::Array1;
 
 use super::frame::Frame;
 use crate::saved::{Interval, ModelKind, SavedModel, Uncertainty, logistic};
@@ -159,8 +160,13 @@ impl Inference {
     }
 
     /// R's `rstandard`: the deviance residuals over `σ √(1 - h)`. Undefined where `h` is 1.
-    pub fn standardised_residuals(&self) -> Vec<f64> {
+    pub fn standardized_residuals(&self) -> Vec<f64> {
         self.standardise(self.deviance_residuals())
+    }
+
+    /// The same of the Pearson residuals, as in R's `rstandard(type = "pearson")`.
+    pub fn standardized_pearson_residuals(&self) -> Vec<f64> {
+        self.standardise(self.pearson_residuals())
     }
 
     /// How far leaving out each row would move the coefficients. Undefined where `h` is 1.
@@ -180,7 +186,7 @@ impl Inference {
     /// # Ok::<(), fitcheck_core::Error>(())
     /// ```
     pub fn cooks_distance(&self) -> Vec<f64> {
-        let (residuals, leverage) = (self.standardise(self.pearson_residuals()), self.leverage());
+        let (residuals, leverage) = (self.standardized_pearson_residuals(), self.leverage());
         let rank = self.rank() as f64;
         self.frame.each(|i| residuals[i].powi(2) * leverage[i] / (rank * (1.0 - leverage[i])))
     }
@@ -202,7 +208,7 @@ impl Inference {
             (".resid", self.residuals()),
             (".hat", self.leverage()),
             (".cooksd", &self.cooks_distance()),
-            (".std.resid", &self.standardised_residuals()),
+            (".std.resid", &self.standardized_residuals()),
         ];
         self.table()
             .with_columns(columns.map(|(name, values)| Column::new(name, self.by_row(values))))
@@ -219,9 +225,18 @@ impl Inference {
         self.add_column(table, "resid", |row, score| self.residual(observed[row], score))
     }
 
-    /// See [`SavedModel::predict`].
-    pub fn predict(&self, table: &Table) -> Result<Table> {
-        self.model.predict(table)
+    /// What [`fitted`](Self::fitted) is for the rows of any table.
+    ///
+    /// A row that cannot be predicted is an error. [`add_predictions`](Self::add_predictions)
+    /// leaves it empty instead, as does the [`model`](Self::model), which gives classes too.
+    pub fn predict(&self, table: &Table) -> Result<Array1<f64>> {
+        let (design, warnings) = self.model.predictable_rows(table)?;
+        if let Some(gap) = warnings.first() {
+            let remedy = "drop such rows, or use `add_predictions`, which leaves them empty";
+            let error = Error::new(ErrorKind::Undefined, &gap.message, remedy);
+            return Err(table.locate(error.at_row(gap.rows[0])));
+        }
+        Ok(self.model.scores(&design)?.into_iter().map(|score| self.model.mean(score)).collect())
     }
 
     /// See [`SavedModel::predict_interval`].

@@ -166,14 +166,14 @@ impl Lm {
     /// # use fitcheck_models::prelude::*;
     /// # use fitcheck_table::Table;
     /// let table = Table::new().with_column("x", 1..=6)?.with_column("y", [2, 3, 7, 6, 11, 12])?;
-    /// let t = lm("y ~ x", &table)?.studentised_residuals()[3];
+    /// let t = lm("y ~ x", &table)?.studentized_residuals()[3];
     /// assert!((t + 2.3144).abs() < 1e-4);
     /// # Ok::<(), fitcheck_core::Error>(())
     /// ```
-    pub fn studentised_residuals(&self) -> Vec<f64> {
+    pub fn studentized_residuals(&self) -> Vec<f64> {
         let df = if self.df_residual() > 1 { self.df_residual() as f64 } else { f64::NAN };
         let studentise = |r: f64| r * ((df - 1.0) / (df - r * r).max(0.0)).sqrt();
-        self.standardised_residuals().into_iter().map(studentise).collect()
+        self.standardized_residuals().into_iter().map(studentise).collect()
     }
 
     fn explained(&self) -> f64 {

@@ -32,7 +32,7 @@ pub struct LmSummary {
     /// See [`Lm::adj_r_squared`].
     pub adj_r_squared: f64,
     /// Whether R² is about the mean, as it is with an intercept, and not about 0.
-    pub centred: bool,
+    pub centered: bool,
     /// The statistic of [`Lm::f_test`], which assumes a constant variance.
     pub f_statistic: f64,
     /// Its p-value.
@@ -99,7 +99,7 @@ impl Lm {
             sigma: self.sigma(),
             r_squared: self.r_squared(),
             adj_r_squared: self.adj_r_squared(),
-            centred: self.schema().has_intercept(),
+            centered: self.schema().has_intercept(),
             f_statistic: test.statistic,
             f_p_value: test.p_value,
             deviance: self.deviance(),
@@ -201,7 +201,7 @@ impl fmt::Display for LmSummary {
         )?;
         writeln!(f, "Residual standard error {sigma} on {df_residual} df")?;
         if *df_model > 0 {
-            let name = if self.centred { "R²" } else { "Uncentred R²" };
+            let name = if self.centered { "R²" } else { "Uncentred R²" };
             writeln!(f, "{name} {r_squared}, adjusted {adjusted}")?;
             writeln!(
                 f,

@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{basis::Basis, chunks::Chunks, predict::logistic};
 pub use self::{
-    pipeline::{FormulaPipeline, FormulaPipelineFit},
+    pipeline::{FormulaPipeline, FormulaPipelineFit, Save},
     predict::Interval,
 };
 
@@ -61,9 +61,9 @@ pub enum ModelKind {
     Lm,
     /// By [`logit`](crate::inference::logit).
     Logit,
-    /// By a [`Pipeline`](crate::Pipeline) that ends in least squares or ridge regression.
+    /// By a pipeline that ends in least squares or ridge regression.
     Linear,
-    /// By a [`Pipeline`](crate::Pipeline) that ends in logistic regression.
+    /// By a pipeline that ends in logistic regression.
     Logistic,
 }
 

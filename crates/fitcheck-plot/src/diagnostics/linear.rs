@@ -69,11 +69,11 @@ impl PlotFit for Lm {
     }
 
     fn plot_qq(&self) -> Figure {
-        Figure::attempt(|| normal_qq(self.standardised_residuals(), STANDARDISED))
+        Figure::attempt(|| normal_qq(self.standardized_residuals(), STANDARDISED))
     }
 
     fn plot_leverage(&self) -> Figure {
-        Figure::attempt(|| leverage(self, &self.standardised_residuals(), STANDARDISED))
+        Figure::attempt(|| leverage(self, &self.standardized_residuals(), STANDARDISED))
     }
 
     fn plot_coefficients(&self) -> Figure {
@@ -85,7 +85,7 @@ impl PlotLm for Lm {
     fn plot_scale_location(&self) -> Figure {
         Figure::attempt(|| {
             let roots: Vec<_> =
-                self.standardised_residuals().iter().map(|r| r.abs().sqrt()).collect();
+                self.standardized_residuals().iter().map(|r| r.abs().sqrt()).collect();
             require_residuals(&roots)?;
             Ok(smoothed(scatter(self, self.fitted(), &roots, &roots), self.fitted(), &roots)
                 .title("Scale-location")

@@ -72,12 +72,8 @@ impl PlotFit for Logit {
             if let Some(levels) = levels_of(self, column)? {
                 return by_level(self, &levels);
             }
-            // Rows that lack the value share a bin beyond all others, which is then left out.
-            let mut x = numbers_of(self, column)?;
-            let most = x.iter().copied().fold(f64::MIN, f64::max);
-            x.iter_mut().filter(|x| x.is_nan()).for_each(|x| *x = most + most.abs() + 1.0);
-            let mut bins = self.binned_residuals_by(x, self.n().isqrt().min(100))?;
-            bins.retain(|bin| bin.x <= most + 1e-9 * most.abs());
+            let bins =
+                self.binned_residuals_by(numbers_of(self, column)?, self.n().isqrt().min(100))?;
             Ok(binned(&bins, column))
         });
         figure.title(format!("Binned residuals against {column}"))
@@ -89,8 +85,7 @@ impl PlotFit for Logit {
     }
 
     fn plot_leverage(&self) -> Figure {
-        let pairs = self.pearson_residuals().into_iter().zip(self.leverage());
-        let residuals: Vec<_> = pairs.map(|(residual, h)| residual / (1.0 - h).sqrt()).collect();
+        let residuals = self.standardized_pearson_residuals();
         Figure::attempt(|| leverage(self, &residuals, "Standardised Pearson residual"))
     }
 

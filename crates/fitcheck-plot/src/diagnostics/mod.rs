@@ -1,5 +1,6 @@
 //! Figures that examine a fitted model.
 
+mod coefficients;
 mod linear;
 mod logistic;
 mod shared;

@@ -2,18 +2,15 @@
 
 use fitcheck_core::stats::{lowess_with, probplot};
 use fitcheck_core::{Error, ErrorKind, Result};
-use fitcheck_models::inference::{Coefficient, Coefficients, Inference};
+use fitcheck_models::inference::Inference;
 
 use crate::{Color, Figure, Layer, Plot};
 
 /// How many of the most extreme rows are named.
 const NAMED: usize = 3;
 
-/// The most coefficients in a picture.
-const MOST_TERMS: usize = 40;
-
 /// The pairs in which both numbers are finite.
-pub(super) fn finite(x: &[f64], y: &[f64]) -> (Vec<f64>, Vec<f64>) {
+fn finite(x: &[f64], y: &[f64]) -> (Vec<f64>, Vec<f64>) {
     x.iter().zip(y).filter(|(x, y)| x.is_finite() && y.is_finite()).unzip()
 }
 
@@ -38,7 +35,7 @@ pub(super) fn scatter(fit: &Inference, x: &[f64], y: &[f64], interest: &[f64]) -
     }
     let at = |values: &[f64]| named.iter().map(|&i| values[i]).collect::<Vec<_>>();
     let labels = Layer::labels(at(x), at(y), named.iter().map(|&i| row_label(fit, i)));
-    Figure::new().with(Layer::points(x, y)).with(labels.color(Color::GREY))
+    Figure::new().with(Layer::points(x, y)).with(labels.color(Color::GRAY))
 }
 
 /// Adds a lowess line. It has no robust passes, so that it follows the mean, as the model should.
@@ -100,41 +97,4 @@ pub(super) fn leverage(fit: &Inference, residuals: &[f64], name: &str) -> Result
         .title("Residuals against leverage")
         .subtitle("A row beyond a contour sways the fit")
         .axis_labels("Leverage", name))
-}
-
-/// Each estimate with its interval, but the intercept only if it is alone. Of more than 40, those with
-/// the largest statistics are shown.
-impl Plot for Coefficients {
-    fn plot(&self) -> Figure {
-        let is_shown = |line: &&Coefficient| self.len() == 1 || line.term != "(Intercept)";
-        let (mut lines, aliased): (Vec<_>, Vec<_>) =
-            self.iter().filter(is_shown).partition(|line| line.estimate.is_finite());
-        let mut notes = Vec::new();
-        if lines.len() > MOST_TERMS {
-            notes.push(format!("The {MOST_TERMS} clearest of {} coefficients", lines.len()));
-            lines.sort_by(|a, b| b.statistic.abs().total_cmp(&a.statistic.abs()));
-            lines.truncate(MOST_TERMS);
-        }
-        notes.extend((!aliased.is_empty()).then(|| format!("Not estimable: {}", aliased.len())));
-        let of = |field: fn(&Coefficient) -> f64| lines.iter().map(move |line| field(line));
-        let names = lines.iter().map(|line| &line.term);
-        let bars = Layer::intervals(names, of(|l| l.estimate), of(|l| l.lower), of(|l| l.upper));
-        // A column in small units has an interval too short to see, so colour says which side it is on.
-        let null = f64::from(self.is_exponentiated());
-        let clear = lines.iter().filter(|line| line.lower > null || line.upper < null);
-        let at = || clear.clone().map(|line| line.estimate);
-        let marks = Layer::intervals(clear.clone().map(|line| &line.term), at(), at(), at());
-        let marks =
-            at().next().map(|_| marks.color(Color::RED).name(format!("interval excludes {null}")));
-        let figure = Figure::new().with(bars.color(Color::BLUE)).title("Coefficients");
-        let figure =
-            marks.into_iter().fold(figure, Figure::with).with(Layer::vertical(null).guide());
-        let figure = notes.into_iter().fold(figure, Figure::note);
-        let subtitle = format!("With {}% intervals", (1e8 * self.level()).round() / 1e6);
-        match self.is_exponentiated() {
-            true => figure.x_log().x_label("Ratio"),
-            false => figure.x_label("Estimate"),
-        }
-        .subtitle(subtitle)
-    }
 }

@@ -23,7 +23,7 @@ impl Color {
     /// The seventh colour, and that of titles.
     pub const BLACK: Self = Self(0x22, 0x25, 0x29);
     /// The colour of reference lines and of lesser text.
-    pub const GREY: Self = Self(0x5F, 0x66, 0x6D);
+    pub const GRAY: Self = Self(0x5F, 0x66, 0x6D);
 
     pub(crate) const WHITE: Self = Self(0xFF, 0xFF, 0xFF);
     pub(crate) const GRID: Self = Self(0xE8, 0xEA, 0xED);

@@ -104,7 +104,7 @@ impl Ruler {
             if gridded {
                 scene.rule(from, to, Color::GRID);
             }
-            scene.write(lines, anchor, pen, Color::GREY);
+            scene.write(lines, anchor, pen, Color::GRAY);
         }
         let away = self.depth() - scene::height(&self.title, LABEL) / 2.0;
         let (pen, (x, y)) = (Pen::new(LABEL, Align::Middle), panel.centre());

@@ -49,8 +49,8 @@ impl Caption {
             &self.subtitle,
             bounds.top + height(&self.title, self.title_size),
             LABEL,
-            Color::GREY,
+            Color::GRAY,
         );
-        write(&self.notes, bounds.bottom - height(&self.notes, NOTE), NOTE, Color::GREY);
+        write(&self.notes, bounds.bottom - height(&self.notes, NOTE), NOTE, Color::GRAY);
     }
 }

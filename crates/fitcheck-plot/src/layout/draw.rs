@@ -235,7 +235,7 @@ impl Panel<'_> {
             if far {
                 let end =
                     (point.0.clamp(spot.left, spot.right), point.1.clamp(spot.top, spot.bottom));
-                scene.add(Shape::Path { points: vec![point, end], width: 0.75 }, Color::GREY);
+                scene.add(Shape::Path { points: vec![point, end], width: 0.75 }, Color::GRAY);
             }
             scene.write(&lines, spot.centre(), Pen::new(SMALL, Align::Middle), series.look.color);
             taken.push(spot);

@@ -145,9 +145,9 @@ impl ColorBar {
             let y = scale.pixel(*value);
             if previous - y >= SMALL {
                 previous = y;
-                scene.rule((bar.right, y), (bar.right + 2.0, y), Color::GREY);
+                scene.rule((bar.right, y), (bar.right + 2.0, y), Color::GRAY);
                 let pen = Pen::new(SMALL, Align::Start);
-                scene.write(std::slice::from_ref(label), (bar.right + 5.0, y), pen, Color::GREY);
+                scene.write(std::slice::from_ref(label), (bar.right + 5.0, y), pen, Color::GRAY);
             }
         }
         let x = panel.right + self.width() - scene::height(&self.title, LABEL) / 2.0;

@@ -46,8 +46,8 @@ impl Look {
             let plain = match layer.main().geometry {
                 Geometry::Rings => Color::RED,
                 Geometry::Labels => Color::BLACK,
-                Geometry::Straights => Color::GREY,
-                _ if style.reference || colourful => Color::GREY,
+                Geometry::Straights => Color::GRAY,
+                _ if style.reference || colourful => Color::GRAY,
                 _ => Color::BLUE,
             };
             let next = turn.map(|turn| palette[turn % palette.len()]);

@@ -117,7 +117,7 @@ impl Plot for Autocorrelation {
     fn plot(&self) -> Figure {
         let skipped = usize::from(self.values.len() > 1);
         let (lags, values) = (skipped..self.values.len(), &self.values[skipped..]);
-        let chance = Layer::horizontal_band(-self.limit, self.limit).color(Color::GREY);
+        let chance = Layer::horizontal_band(-self.limit, self.limit).color(Color::GRAY);
         Figure::new()
             .with(chance.name("95% of lags, if the values are independent"))
             .with(Layer::horizontal(0.0))

@@ -45,7 +45,7 @@ impl Figure {
 impl Layer {
     /// The look of a line that shows what to compare the data with.
     pub(crate) fn guide(self) -> Self {
-        self.color(Color::GREY).size(1.25).dashed()
+        self.color(Color::GRAY).size(1.25).dashed()
     }
 }
 

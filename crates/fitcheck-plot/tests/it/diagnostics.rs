@@ -24,7 +24,7 @@ fn linear_scatters_place_every_row_and_name_the_extremes_by_line() -> Result<()>
     assert!(["line 18", "line 19", "line 21"].iter().all(|label| picture.says(label)));
     let observed = Picture::of(&fit.plot_observed()).dots();
     assert_near(&observed, &pairs(fit.fitted(), fit.observed()), (0.05, 0.1));
-    let roots: Vec<_> = fit.standardised_residuals().iter().map(|r| r.abs().sqrt()).collect();
+    let roots: Vec<_> = fit.standardized_residuals().iter().map(|r| r.abs().sqrt()).collect();
     assert_near(
         &Picture::of(&fit.plot_scale_location()).dots(),
         &pairs(fit.fitted(), &roots),

@@ -26,7 +26,7 @@ fn steps_hold_their_height_until_the_next_x() {
 #[test]
 fn straight_lines_stop_at_the_frame() {
     // The axes have a margin of 4%.
-    let line = drawn(Layer::straight(-5.0, 2.0)).line(Color::GREY);
+    let line = drawn(Layer::straight(-5.0, 2.0)).line(Color::GRAY);
     assert_near(&line, &[(2.3, -0.4), (7.7, 10.4)], CLOSE);
     assert!(drawn(Layer::straight(50.0, 1.0)).drawn("polyline").is_empty());
 }

@@ -64,7 +64,7 @@ fn two_samples_get_their_fit_and_the_diagonal() -> Result<()> {
         let line = picture.line(color);
         !line.is_empty() && line.iter().all(|(x, y)| (intercept + slope * x - y).abs() < 0.01)
     };
-    assert!(on(Color::RED, 1.5, 0.5) && on(Color::GREY, 0.0, 1.0));
+    assert!(on(Color::RED, 1.5, 0.5) && on(Color::GRAY, 0.0, 1.0));
     assert!(picture.says("slope 0.500, intercept 1.50, r = 1.0000"));
     Ok(())
 }
@@ -153,7 +153,7 @@ fn fold_scores_are_shown_alone_and_by_model() -> Result<()> {
     let cv = cross_validate(&line, &x, &y, 4, Rmse)?;
     let picture = Picture::of(&cv.plot());
     assert_near(&picture.dots(), &pairs(&[1.0, 2.0, 3.0, 4.0], &cv.scores), (0.01, 0.005));
-    assert!((picture.line(Color::GREY)[0].1 - cv.baseline).abs() < 0.005);
+    assert!((picture.line(Color::GRAY)[0].1 - cv.baseline).abs() < 0.005);
     let two = Picture::of(&cross_validate(&line, &x, &y, 4, [Rmse, R2])?.plot());
     assert!(two.says("RMSE") && two.says("R²"));
 

@@ -19,7 +19,7 @@ pub(super) fn separation(study: &Study) -> Checked {
             "The classes overlap, so the coefficients are finite without a penalty.",
         ));
     };
-    let (severity, advice) = match (study.pipeline.model.is_penalised(), study.is_saturated()) {
+    let (severity, advice) = match (study.pipeline.model.is_penalized(), study.is_saturated()) {
         (true, true) => {
             (Severity::Note, "Keep the penalty, since so many columns can split any classes.")
         }

@@ -26,7 +26,7 @@ pub(super) fn judge(study: &Study) -> Checked {
     }
     let terms = all_terms(study)?;
     // Ridge is the remedy for overlap, so whoever chose it needs only to know.
-    let is_ridge = study.task() == Task::Regression && study.pipeline.model.is_penalised();
+    let is_ridge = study.task() == Task::Regression && study.pipeline.model.is_penalized();
     let severity = if is_ridge { Severity::Note } else { Severity::Warning };
     let aliased = terms.warnings().into_iter().find(|one| one.kind == WarningKind::AliasedColumns);
     if let Some(aliased) = aliased {

@@ -72,7 +72,7 @@ pub(super) fn judge(study: &Study) -> Checked {
 /// DFFITS is the studentised residual, which has a t distribution, times `√(h / (1 - h))`.
 fn linear(fit: &Lm) -> Result<Shifts<'_>> {
     let reach: Vec<_> = fit.leverage().iter().map(|h| (h / (1.0 - h)).sqrt()).collect();
-    let residuals = fit.studentised_residuals();
+    let residuals = fit.studentized_residuals();
     let shifts = residuals.iter().zip(&reach).map(|(t, reach)| t.abs() * reach).collect();
     let t = Distribution::t(fit.df_residual() as f64 - 1.0)?;
     // Rows that would need a rarer residual than this add under a millionth in all.

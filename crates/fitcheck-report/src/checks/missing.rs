@@ -20,14 +20,17 @@ pub(super) fn judge(study: &Study) -> Checked {
     read.extend(study.schema.predictors());
     let lacking =
         study.table.columns().iter().filter(|one| one.has_missing() && read.contains(&one.name()));
+    let is_complete = |&&row: &&usize| !lacking.clone().any(|one| one.is_missing(row));
+    let ungrouped = dropped.iter().filter(is_complete).count();
     let lacking =
         lacking.map(|one| (one.name(), dropped.iter().filter(|&&row| one.is_missing(row)).count()));
     let mut counts: Vec<_> = lacking.filter(|&(_, count)| count > 0).collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
 
     let evidence = SHARE.at(dropped.len() as f64 / total as f64);
-    let places: Vec<_> =
+    let mut places: Vec<_> =
         counts.iter().map(|(name, count)| format!("{count} in {}", quoted(name))).collect();
+    places.extend((ungrouped > 0).then(|| format!("{ungrouped} without a group")));
     let message = format!(
         "{} of {total} rows ({}) {} dropped for missing values: {}.",
         dropped.len(),

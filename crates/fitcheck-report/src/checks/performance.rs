@@ -55,7 +55,7 @@ pub(super) fn baseline(study: &Study) -> Checked {
 }
 
 pub(super) fn overfitting(study: &Study) -> Checked {
-    if study.is_saturated() && !study.pipeline.model.is_penalised() {
+    if study.is_saturated() && !study.pipeline.model.is_penalized() {
         return saturation(study);
     }
     let Loss { score, name, power } = loss(study)?;
@@ -87,7 +87,7 @@ pub(super) fn overfitting(study: &Study) -> Checked {
     };
     let message = format!("{scores}, so the model {cause}.");
     // A penalised model may fit its own rows closely and still be the best there is.
-    let problem = if study.pipeline.model.is_penalised() { f64::INFINITY } else { PROBLEM };
+    let problem = if study.pipeline.model.is_penalized() { f64::INFINITY } else { PROBLEM };
     Ok(Judgement::found(evidence.severity(problem), message, advice).because(evidence))
 }
 

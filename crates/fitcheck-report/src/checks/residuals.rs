@@ -16,7 +16,7 @@ const CORRELATION: Scale = Scale("absolute correlation of neighbours", 0.15);
 
 pub(super) fn normality(study: &Study) -> Checked {
     let fit = study.linear_fit()?;
-    let mut residuals = fit.standardised_residuals();
+    let mut residuals = fit.standardized_residuals();
     residuals.retain(|residual| residual.is_finite());
     let test = shapiro_wilk(&residuals).ok().filter(|_| residuals.len() <= 5_000);
     let test = test.map_or_else(|| anderson_darling(&residuals), Ok)?;
@@ -60,7 +60,7 @@ pub(super) fn normality(study: &Study) -> Checked {
 fn outliers(fit: &Lm) -> Checked<Vec<usize>> {
     let t = Distribution::t(fit.df_residual() as f64 - 1.0)?;
     let bound = t.upper_quantile(LEVEL / 2.0 / fit.n() as f64)?;
-    let sizes = fit.studentised_residuals().into_iter().map(f64::abs);
+    let sizes = fit.studentized_residuals().into_iter().map(f64::abs);
     let mut rows: Vec<_> = sizes.zip(fit.rows().iter()).filter(|one| one.0 > bound).collect();
     rows.sort_by(|a, b| b.0.total_cmp(&a.0));
     Ok(rows.into_iter().map(|(_, row)| row).collect())

@@ -15,7 +15,7 @@ const RATIO: Scale = Scale("ratio of the widest spread to the narrowest", 1.5);
 /// several columns, so it can vouch for the fitted values too.
 pub(super) fn judge(study: &Study) -> Checked {
     let fit = study.linear_fit()?;
-    let sizes: Vec<_> = fit.standardised_residuals().into_iter().map(f64::abs).collect();
+    let sizes: Vec<_> = fit.standardized_residuals().into_iter().map(f64::abs).collect();
     // A rare level's spread is too uncertain to measure a ratio by.
     let least = (fit.n() / 100).clamp(5, 200);
     let compare = |groups: Groups| {

@@ -164,7 +164,7 @@ fn predictions(held_out: &OutOfFold) -> Result<Figure> {
     };
     Ok(Figure::new()
         .with(Layer::points(held_out.predicted.numbers()?, observed))
-        .with(Layer::straight(0.0, 1.0).color(Color::GREY).size(1.25).dashed())
+        .with(Layer::straight(0.0, 1.0).color(Color::GRAY).size(1.25).dashed())
         .title("Observed against predicted")
         .subtitle("Held-out rows")
         .axis_labels("Predicted", "Observed"))

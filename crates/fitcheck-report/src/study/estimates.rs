@@ -53,7 +53,7 @@ impl Estimates {
         let is_finite = |line: &Coefficient| line.estimate.is_nan() || line.std_error.is_finite();
         let robust = is_uneven.then(|| fit.robust(Robust::Hc3).ok()).flatten();
         let robust = robust.filter(|lines| lines.iter().all(is_finite));
-        let mut caption = match study.pipeline.model.is_penalised() {
+        let mut caption = match study.pipeline.model.is_penalized() {
             true => format!("Refitted without the penalty, so that intervals are valid{unit}."),
             false => format!("Per unit of each column{unit}."),
         };
@@ -92,7 +92,7 @@ fn own(fit: &PipelineFit) -> Vec<Estimate> {
             add(None, fit.intercept(), fit.coefficients(), fit.aliased(), &|j| fit.column_name(j));
         }
         AnyFit::Logistic(fit) => {
-            let (classes, intercepts) = (fit.modelled_classes(), fit.intercepts());
+            let (classes, intercepts) = (fit.modeled_classes(), fit.intercepts());
             for (index, slopes) in fit.coefficients().rows().into_iter().enumerate() {
                 let class = classes.get(index).filter(|_| classes.len() > 1);
                 add(class, intercepts[index], slopes, fit.aliased(), &|j| fit.column_name(j));

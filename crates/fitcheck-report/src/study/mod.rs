@@ -78,6 +78,8 @@ impl Study {
         let column = settings.weights.as_ref().map(|name| table.column(name)).transpose()?;
         let weights = column.map(checked_weights).transpose()?;
         let mut dropped = column.map(Column::missing_rows).unwrap_or_default();
+        let ungrouped = settings.splitter.iter().flat_map(|splitter| splitter.incomplete_rows());
+        dropped.extend(ungrouped.filter(|&row| row < count));
         let schema = formula.learn(&View::new(table).without_rows(&dropped))?;
         let target = schema.response(table, pipeline.task())?;
         dropped.extend([schema.incomplete_rows(table)?, target.missing_rows()].concat());

@@ -35,7 +35,7 @@ impl Study {
     /// Whether the report's coefficients are the reference fit's. Ridge's are its own, since its
     /// penalty is always a choice.
     pub(super) fn shows_reference(&self) -> bool {
-        let is_ridge = self.task() == Task::Regression && self.pipeline.model.is_penalised();
+        let is_ridge = self.task() == Task::Regression && self.pipeline.model.is_penalized();
         !is_ridge
             && self.separation.is_none()
             && self.reference.as_ref().is_ok_and(|fit| fit.single().is_some())

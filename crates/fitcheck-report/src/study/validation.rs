@@ -72,7 +72,7 @@ impl Study {
     /// Even steps up to `most` rows. Without a penalty they start well above the number of
     /// coefficients, near which the error is so large that it would flatten the rest of the curve.
     fn curve_sizes(&self, most: usize, count: usize) -> Option<Vec<usize>> {
-        let needed = match self.pipeline.model.is_penalised() {
+        let needed = match self.pipeline.model.is_penalized() {
             true => self.pipeline.pca.map_or(0, |_| self.width() + 1),
             false => 3 * self.width() / 2 + 4,
         };

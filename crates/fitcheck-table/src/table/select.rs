@@ -4,9 +4,11 @@ use std::ops::{Bound, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive};
 use std::ops::{RangeTo, RangeToInclusive};
 use std::sync::Arc;
 
-use fitcheck_core::{Error, ErrorKind, Result, Rows};
+use fitcheck_core::data::CopyRows;
+use fitcheck_core::{Error, ErrorKind, Result, Rows, require};
 
 use super::Table;
+use crate::Column;
 
 /// A choice of columns: one name, a list of names, or a range of indices counted from 0.
 pub trait Selection {
@@ -104,6 +106,38 @@ impl Table {
         self.gather(&Rows::all(count.min(self.row_count)))
     }
 
+    /// A copy of the last `count` rows, or of all if there are fewer.
+    pub fn tail(&self, count: usize) -> Self {
+        self.gather(&(self.row_count.saturating_sub(count)..self.row_count).into())
+    }
+
+    /// A copy of the rows for which `keep`, with a verdict for each row, is true.
+    ///
+    /// ```
+    /// let table = fitcheck_table::Table::new().with_column("x", [1, 5, 3])?;
+    /// let small = table.filter(table.numbers("x")?.iter().map(|&x| x < 4.0))?;
+    /// assert_eq!(small.numbers("x")?, [1.0, 3.0]);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
+    pub fn filter(&self, keep: impl IntoIterator<Item = bool>) -> Result<Self> {
+        let keep: Vec<_> = keep.into_iter().take(self.row_count + 1).collect();
+        require::same_length(("the table", self.row_count), ("the filter", keep.len()))?;
+        Ok(self.gather(&(0..self.row_count).filter(|&row| keep[row]).collect()))
+    }
+
+    /// A copy of the rows that have a value in each of the chosen columns; `..` chooses all.
+    ///
+    /// ```
+    /// let table = fitcheck_table::Table::new().with_column("x", [Some(1), None, Some(3)])?;
+    /// assert_eq!(table.drop_missing(..)?.numbers("x")?, [1.0, 3.0]);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
+    pub fn drop_missing(&self, columns: impl Selection) -> Result<Self> {
+        let chosen = columns.positions(self)?.into_iter().filter_map(|at| self.columns.get(at));
+        let missing: Vec<_> = chosen.flat_map(Column::missing_rows).collect();
+        Ok(self.gather(&Rows::all(self.row_count).without(&missing)))
+    }
+
     pub(super) fn gather(&self, rows: &Rows) -> Self {
         Self {
             columns: self.columns.iter().map(|column| column.gather(rows)).collect(),
@@ -112,5 +146,29 @@ impl Table {
             warnings: self.warnings.clone(),
             source: self.source.as_ref().map(|source| Arc::new(source.gather(rows))),
         }
+    }
+}
+
+impl CopyRows for Table {
+    type Owned = Self;
+
+    fn height(&self) -> usize {
+        self.row_count
+    }
+
+    fn copy_rows(&self, rows: &Rows) -> Self {
+        self.gather(rows)
+    }
+}
+
+impl CopyRows for Column {
+    type Owned = Self;
+
+    fn height(&self) -> usize {
+        self.len()
+    }
+
+    fn copy_rows(&self, rows: &Rows) -> Self {
+        self.gather(rows)
     }
 }

@@ -6,14 +6,8 @@ use fitcheck_core::data::Columns;
 use super::Table;
 
 impl Columns for Table {
-    type Owned = Self;
-
     fn column_labels(&self) -> Vec<String> {
         self.columns.iter().map(|column| column.name().to_owned()).collect()
-    }
-
-    fn copy_rows(&self, rows: &Rows) -> Self {
-        self.gather(rows)
     }
 
     fn refill(&self, copy: &mut Self, column: usize, rows: &Rows) {

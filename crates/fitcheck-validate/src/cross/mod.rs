@@ -3,7 +3,6 @@
 mod out_of_fold;
 mod result;
 
-use fitcheck_core::data::Dataset;
 use fitcheck_core::{Estimator, Predictions, Response, Result, Warning, WarningKind};
 
 pub(crate) use self::out_of_fold::Assembly;
@@ -53,7 +52,7 @@ impl Validation<'_> {
         x: &E::Input,
         y: &(impl Response<E::Input> + ?Sized),
     ) -> Result<CrossValidation> {
-        let dataset = Dataset::new(estimator, x, y, self.weights)?;
+        let dataset = self.dataset(estimator, x, y)?;
         let fits = Candidates::one(estimator, self.view(&dataset));
         Ok(self.cross_validate_each(&fits, &[], dataset.warning())?.0.remove(0))
     }

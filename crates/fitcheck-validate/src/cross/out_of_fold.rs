@@ -34,6 +34,11 @@ impl OutOfFold {
         self.outcomes().score(&metric)
     }
 
+    /// See [`residuals`](crate::residuals).
+    pub fn residuals(&self) -> Result<Vec<f64>> {
+        self.outcomes().residuals()
+    }
+
     /// See [`confusion_matrix`](crate::confusion_matrix).
     pub fn confusion_matrix(&self) -> Result<ConfusionMatrix> {
         self.outcomes().confusion_matrix()

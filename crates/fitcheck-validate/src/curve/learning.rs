@@ -3,7 +3,6 @@
 use std::fmt;
 use std::ops::Deref;
 
-use fitcheck_core::data::Dataset;
 use fitcheck_core::{Estimator, Response, Result, Warning};
 use serde::Serialize;
 
@@ -58,7 +57,7 @@ impl Validation<'_> {
         y: &(impl Response<E::Input> + ?Sized),
         sizes: impl Into<Sizes>,
     ) -> Result<LearningCurve> {
-        let dataset = Dataset::new(estimator, x, y, self.weights)?;
+        let dataset = self.dataset(estimator, x, y)?;
         let fits = Candidates::one(estimator, self.view(&dataset));
         self.by_first_metric().train_scores().learn(&fits, &sizes.into(), dataset.warning())
     }

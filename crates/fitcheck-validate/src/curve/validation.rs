@@ -4,7 +4,7 @@ use std::borrow::Borrow;
 use std::fmt;
 use std::ops::Deref;
 
-use fitcheck_core::data::{Dataset, LabelType};
+use fitcheck_core::data::LabelType;
 use fitcheck_core::{Error, ErrorKind, Estimator, Response, Result, Warning, require};
 use serde::Serialize;
 
@@ -59,7 +59,7 @@ impl Validation<'_> {
         let (values, estimators): (Vec<_>, Vec<_>) =
             values.into_iter().map(|value| (value.to_number(), make(value))).unzip();
         require::at_least("the list of settings", estimators.len(), 1)?;
-        let mut dataset = Dataset::new(&estimators[0], x.borrow(), y, self.weights)?;
+        let mut dataset = self.dataset(&estimators[0], x.borrow(), y)?;
         estimators[1..].iter().try_for_each(|estimator| dataset.admit(estimator))?;
         let fits = Candidates::new(&estimators, self.view(&dataset));
         self.by_first_metric().train_scores().vary(&fits, values, dataset.warning())

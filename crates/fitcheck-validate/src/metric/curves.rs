@@ -46,6 +46,7 @@ pub struct PrecisionRecallCurve {
 
 /// The ROC curve of `scores` for the second of two classes.
 ///
+/// Each threshold gives `TP / (TP + FN)` against `FP / (FP + TN)`.
 /// Reference: Fawcett (2006), *Pattern Recognition Letters* 27, 861-874.
 ///
 /// ```
@@ -62,6 +63,9 @@ pub fn roc_curve(
 }
 
 /// The precision-recall curve of `scores` for the second of two classes.
+///
+/// Each threshold gives `TP / (TP + FP)` against `TP / (TP + FN)`, and points are not interpolated.
+/// Reference: Davis and Goadrich (2006), *Proceedings of ICML*, 233-240.
 ///
 /// ```
 /// let curve = fitcheck_validate::precision_recall_curve(&[0, 1, 1], &[0.5, 0.2, 0.8])?;

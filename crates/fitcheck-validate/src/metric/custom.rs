@@ -46,8 +46,7 @@ impl Metric {
     /// use fitcheck_validate::prelude::*;
     ///
     /// let worst = Metric::custom("worst_error", Better::Lower, |outcomes| {
-    ///     let pairs = outcomes.observed.numbers()?.iter().zip(outcomes.predicted.numbers()?);
-    ///     Ok(pairs.map(|(y, fit)| (y - fit).abs()).fold(0.0, f64::max))
+    ///     Ok(outcomes.residuals()?.into_iter().map(f64::abs).fold(0.0, f64::max))
     /// });
     /// assert_eq!(worst.score(&[1.0, 2.0], &[1.5, 4.0])?, 2.0);
     /// # Ok::<(), fitcheck_core::Error>(())

@@ -1,11 +1,11 @@
 //! Reading a caller's own observations and predictions.
 
-use fitcheck_core::data::{LabelType, encode_labels};
+use fitcheck_core::data::{Predicted, encode_labels};
 use fitcheck_core::output::listing;
 use fitcheck_core::{
-    Classes, Error, ErrorKind, Label, Predictions, Response, Result, Rows, Target, Task, require,
+    Error, ErrorKind, Label, Predictions, Response, Result, Rows, Target, Task, require,
 };
-use ndarray::{Array2, ArrayBase, ArrayRef1, ArrayRef2, Ix1, Ix2};
+use ndarray::Array2;
 
 use super::outcomes::{class_code, positive_class};
 use super::{Metric, Outcomes, Reads, check_predictions, gather};
@@ -36,52 +36,6 @@ pub struct Weighted<'a, Y: ?Sized>(pub &'a Y, pub &'a [f64]);
 impl<Y: Response<()> + ?Sized> Observed for Weighted<'_, Y> {
     fn observed(&self, task: Task) -> Result<(Target, Option<&[f64]>)> {
         Ok((self.0.encode(&(), task)?.0, Some(self.1)))
-    }
-}
-
-/// Predicted numbers, labels or scores in a slice, vector or array; a matrix of probabilities; or
-/// a model's [`Predictions`].
-pub trait Predicted {
-    /// The predictions, with a plain list read as `task` needs it. A matrix has `classes`.
-    fn predicted(&self, task: Task, classes: Option<&Classes>) -> Result<Predictions>;
-}
-
-macro_rules! predicted_lists {
-    ($([$($generics:tt)*] $type:ty),*) => {$(
-        impl<L: LabelType, $($generics)*> Predicted for $type {
-            fn predicted(&self, task: Task, _: Option<&Classes>) -> Result<Predictions> {
-                Ok(match self.encode(&(), task)?.0 {
-                    Target::Numbers(numbers) => Predictions::Numbers(numbers),
-                    Target::Classes { codes, classes } => {
-                        Predictions::Classes { codes, classes, probabilities: None }
-                    }
-                })
-            }
-        }
-    )*};
-}
-
-predicted_lists!(
-    [] [L], [] Vec<L>, [const N: usize] [L; N],
-    [] ArrayRef1<L>, [S: ndarray::Data<Elem = L>] ArrayBase<S, Ix1>
-);
-
-impl Predicted for ArrayRef2<f64> {
-    fn predicted(&self, _: Task, classes: Option<&Classes>) -> Result<Predictions> {
-        let classes = classes.cloned().unwrap_or_default();
-        Ok(Predictions::from_probabilities(classes, self.to_owned()))
-    }
-}
-
-impl<S: ndarray::Data<Elem = f64>> Predicted for ArrayBase<S, Ix2> {
-    fn predicted(&self, task: Task, classes: Option<&Classes>) -> Result<Predictions> {
-        (**self).predicted(task, classes)
-    }
-}
-
-impl Predicted for Predictions {
-    fn predicted(&self, _: Task, _: Option<&Classes>) -> Result<Predictions> {
-        Ok(self.clone())
     }
 }
 
@@ -132,6 +86,10 @@ impl Given {
         require::at_least(WHAT, count, 1)?;
         if let Some(&row) = self.observed.missing_rows().first() {
             return Err(require::not_finite(f64::NAN).at_row(row).within("the observations"));
+        }
+        let codes = self.predicted.codes().unwrap_or_default();
+        if let Some(row) = codes.iter().position(|&code| code == Target::MISSING) {
+            return Err(require::not_finite(f64::NAN).at_row(row).within("the predictions"));
         }
         if let Some(weights) = &self.weights {
             require::weights(weights, count)?;

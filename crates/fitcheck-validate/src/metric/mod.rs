@@ -10,6 +10,7 @@ mod input;
 mod interval;
 mod outcomes;
 mod ranking;
+mod residuals;
 mod tally;
 
 use std::fmt;
@@ -23,7 +24,7 @@ pub(crate) use self::{
     baseline::{Baseline, Training},
     input::Given,
     interval::Design,
-    outcomes::{check_predictions, gather},
+    outcomes::{check_predictions, concatenate, gather},
     tally::{Tally, Undefined, losses},
 };
 pub use self::{
@@ -31,9 +32,11 @@ pub use self::{
     confusion::{ConfusionMatrix, confusion_matrix},
     curves::{PrecisionRecallCurve, RocCurve, precision_recall_curve, roc_curve},
     custom::{Better, CustomMetric},
-    input::{Observed, Predicted, Weighted},
+    input::{Observed, Weighted},
     outcomes::Outcomes,
+    residuals::residuals,
 };
+pub use fitcheck_core::data::Predicted;
 
 /// A way to score predictions. Each knows whether more is better, so none is negated.
 ///

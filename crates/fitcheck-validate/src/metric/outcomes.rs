@@ -97,6 +97,19 @@ pub(crate) fn gather(predictions: &Predictions, positions: &Rows) -> Predictions
     }
 }
 
+/// Checked predictions of one response, end to end. Probabilities stay if every part has them.
+pub(crate) fn concatenate(parts: &[Predictions]) -> Result<Predictions> {
+    let Some(Predictions::Classes { classes, .. }) = parts.first() else {
+        let numbers = parts.iter().map(Predictions::numbers).collect::<Result<Vec<_>>>()?;
+        return Ok(Predictions::Numbers(numbers.concat()));
+    };
+    let codes = parts.iter().map(Predictions::codes).collect::<Result<Vec<_>>>()?.concat();
+    let shares: Option<Vec<_>> =
+        parts.iter().map(|part| Some(part.probabilities().ok()?.view())).collect();
+    let probabilities = shares.and_then(|shares| ndarray::concatenate(Axis(0), &shares).ok());
+    Ok(Predictions::Classes { codes, classes: classes.clone(), probabilities })
+}
+
 /// Refuses predictions that are not `count` sound answers of the same kind as `target`.
 pub(crate) fn check_predictions(
     predictions: &Predictions,

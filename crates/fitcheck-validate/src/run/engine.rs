@@ -170,11 +170,11 @@ impl<'a> Run<'a> {
             if is_rest { Training::AllBut(&fold.test) } else { Training::Only(&fold.train) };
         let mut entry = Entry::new(self.summary(fold, is_rest, model.warnings()), unscored);
         if self.validation.train_scores {
-            let predicted = checked(model.predict(&fold.train)?, &fold.train, self.population)?;
+            let predicted = model.predict(&fold.train, self.population)?;
             entry.train = self.tallies(&fold.train, &predicted, None)?.0;
         }
         if !scored.is_empty() {
-            let predicted = checked(model.predict(&scored)?, &scored, self.population)?;
+            let predicted = model.predict(&scored, self.population)?;
             (entry.test, entry.baseline) = self.tallies(&scored, &predicted, Some(training))?;
             entry.predicted = self.baseline.is_some().then_some((scored, predicted));
         }

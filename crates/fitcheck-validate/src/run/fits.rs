@@ -4,8 +4,11 @@ use fitcheck_core::estimator::Job;
 use fitcheck_core::{Estimator, Model, Predictions, Result, Rows, View, Warning};
 use rayon::prelude::*;
 
-use crate::metric::check_predictions;
+use crate::metric::{check_predictions, concatenate};
 use crate::split::Population;
+
+/// A formula writes its design in order to predict, and this many rows of it stay in the cache.
+const DESIGN_BLOCK: usize = 2048;
 
 /// The index of an estimator, and that of the training set to fit it to.
 pub(crate) type Pairing = (usize, usize);
@@ -25,7 +28,8 @@ pub(crate) trait Fits: Sync {
 
 /// A fitted model, with the data that it predicts.
 pub(crate) trait Predictor {
-    fn predict(&self, positions: &Rows) -> Result<Predictions>;
+    /// Its predictions, [`checked`] against the `population`.
+    fn predict(&self, positions: &Rows, population: &Population) -> Result<Predictions>;
 
     /// The caller's indices of the rows that it cannot predict.
     fn unseen_rows(&self, positions: &Rows) -> Result<Vec<usize>>;
@@ -74,8 +78,10 @@ impl<E: Estimator> Fits for Candidates<'_, E> {
 
     fn fit(&self, trains: &[Rows], jobs: &[Pairing], done: &Done<'_>) -> Result<()> {
         let unlabelled = self.view.clone().without_target();
+        let has_formula = self.estimators.iter().any(|one| one.formula_response().is_some());
+        let block = if has_formula { DESIGN_BLOCK } else { usize::MAX };
         self.fit_models(trains, jobs, &|job, model| match model {
-            Ok(model) => done(job, Ok(&Applied { model, view: &unlabelled })),
+            Ok(model) => done(job, Ok(&Applied { model, view: &unlabelled, block })),
             Err(error) => done(job, Err(error)),
         })
     }
@@ -90,11 +96,22 @@ impl<E: Estimator> Fits for Candidates<'_, E> {
 struct Applied<'a, M: Model> {
     model: M,
     view: &'a View<'a, M::Input>,
+    /// The most rows to predict at once.
+    block: usize,
 }
 
 impl<M: Model> Predictor for Applied<'_, M> {
-    fn predict(&self, positions: &Rows) -> Result<Predictions> {
-        self.model.predict_view(&self.view.subset(positions)?)
+    fn predict(&self, positions: &Rows, population: &Population) -> Result<Predictions> {
+        let predict = |positions: &Rows| {
+            checked(self.model.predict_view(&self.view.subset(positions)?)?, positions, population)
+        };
+        if positions.len() <= self.block {
+            return predict(positions);
+        }
+        let starts = (0..positions.len()).into_par_iter().step_by(self.block);
+        let parts: Vec<_> =
+            starts.map(|at| predict(&positions.slice(at..at + self.block))).collect();
+        concatenate(&parts.into_iter().collect::<Result<Vec<_>>>()?)
     }
 
     fn unseen_rows(&self, positions: &Rows) -> Result<Vec<usize>> {

@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use fitcheck_core::data::Dataset;
-use fitcheck_core::{Data, View};
+use fitcheck_core::{Data, Estimator, Response, Result, View};
 
 pub(crate) use self::{
     engine::{Run, batches, in_fold},
@@ -85,6 +85,21 @@ impl<'a> Validation<'a> {
     /// Stops with an error of kind `Cancelled` soon after `flag` is set.
     pub fn cancelled_by(self, flag: &'a AtomicBool) -> Self {
         Self { cancel: Some(flag), ..self }
+    }
+
+    /// The rows that both the estimator and the splitter can use.
+    pub(crate) fn dataset<'d, E: Estimator, Y: Response<E::Input> + ?Sized>(
+        &self,
+        estimator: &E,
+        x: &'d E::Input,
+        y: &Y,
+    ) -> Result<Dataset<'d, E::Input, Y::Label>>
+    where
+        'a: 'd,
+    {
+        let mut dataset = Dataset::new(estimator, x, y, self.weights)?;
+        dataset.drop_rows(self.splitter.incomplete_rows())?;
+        Ok(dataset)
     }
 
     pub(crate) fn view<'v, D: Data + ?Sized, L>(

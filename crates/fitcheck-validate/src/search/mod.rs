@@ -2,6 +2,7 @@
 
 mod results;
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::atomic::AtomicBool;
 
@@ -127,11 +128,11 @@ impl<S: Clone + fmt::Debug + Send + Sync, E: Estimator> Estimator for Search<'_,
         self.estimators.first().map_or(<E::Kind as fitcheck_core::estimator::Kind>::TASK, E::task)
     }
 
-    /// Those of any setting, so that all are judged on the same rows.
+    /// Those of any setting, so that all are judged on the same rows, and those without a group.
     fn incomplete_rows(&self, data: &E::Input) -> Result<Vec<usize>> {
         require_draws("the number of settings", self.asked, 1)?;
         let (response, task) = (self.formula_response(), self.task());
-        let mut rows = std::collections::BTreeSet::new();
+        let mut rows = BTreeSet::from_iter(self.validation.splitter.incomplete_rows());
         for (estimator, setting) in self.estimators.iter().zip(&self.settings) {
             let is_alike = estimator.task() == task
                 && estimator.formula_response().is_none_or(|own| Some(own) == response);

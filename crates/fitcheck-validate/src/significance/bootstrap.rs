@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use fitcheck_core::data::Dataset;
+use fitcheck_core::data::{CopyRows, Dataset};
 use fitcheck_core::stats::{normal_cdf, normal_ppf, quantiles};
 use fitcheck_core::{Error, ErrorKind, Estimator, Random, Response, Result, Rows, require};
 use rayon::prelude::*;
@@ -40,22 +40,24 @@ pub struct BootstrapInterval {
 type Statistics<'a> = dyn Fn(&[Rows]) -> Result<Vec<Result<Vec<f64>>>> + 'a;
 
 impl Bootstrap {
-    /// The interval for any `statistic` of independent `items`.
+    /// The interval for any `statistic` of independent `items`: a list, or the rows of a matrix or
+    /// table.
     ///
     /// ```
+    /// use fitcheck_core::stats::mean;
     /// use fitcheck_validate::prelude::*;
     ///
     /// let values = [2.0, 3.0, 5.0, 7.0, 11.0, 13.0, 17.0, 22.0];
-    /// let mean = Bootstrap::new(2000).interval(&values, |v| Ok(v.iter().sum::<f64>() / 8.0))?;
-    /// assert!(mean.interval.is_some_and(|(low, high)| low < 10.0 && 10.0 < high));
+    /// let found = Bootstrap::new(2000).interval(&values, |sample| mean(sample))?;
+    /// assert!(found.interval.is_some_and(|(low, high)| low < 10.0 && 10.0 < high));
     /// # Ok::<(), fitcheck_core::Error>(())
     /// ```
-    pub fn interval<T: Clone + Sync>(
+    pub fn interval<X: CopyRows + Sync + ?Sized>(
         &self,
-        items: &[T],
-        statistic: impl Fn(&[T]) -> Result<f64> + Sync,
+        items: &X,
+        statistic: impl Fn(&X::Owned) -> Result<f64> + Sync,
     ) -> Result<BootstrapInterval> {
-        self.of_rows(items.len(), &|rows| statistic(&rows.gather(items)))
+        self.of_rows(items.height(), &|rows| statistic(&items.copy_rows(rows)))
     }
 
     /// The interval for the score of fixed predictions, such as those for a test set.

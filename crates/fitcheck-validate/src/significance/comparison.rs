@@ -97,7 +97,7 @@ impl<'a, E: Estimator, L> Compare<'a, E, L> {
         validation: &Validation<'_>,
     ) -> Result<Comparison> {
         require::at_least("the list of estimators", self.names.len(), 2)?;
-        let mut dataset = Dataset::new(self.first, x, y, validation.weights)?;
+        let mut dataset = validation.dataset(self.first, x, y)?;
         for (other, name) in self.others.iter().zip(&self.names[1..]) {
             if other.predicts() != self.first.task() {
                 let problem = "a classifier cannot be compared with a regressor";

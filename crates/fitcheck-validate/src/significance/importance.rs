@@ -3,7 +3,7 @@
 use std::borrow::Borrow;
 use std::fmt;
 
-use fitcheck_core::data::{Columns, Dataset};
+use fitcheck_core::data::Columns;
 use fitcheck_core::output::TextTable;
 use fitcheck_core::{Estimator, Model, Random, Response, Result, Rows, View, Warning, require};
 use rayon::prelude::*;
@@ -74,7 +74,7 @@ impl Validation<'_> {
             names.len().saturating_mul(repeats),
             1,
         )?;
-        let dataset = Dataset::new(estimator, x, y, self.weights)?;
+        let dataset = self.dataset(estimator, x, y)?;
         let view = self.view(&dataset);
         let fits = Candidates::one(estimator, view.clone());
         let (population, quiet) = (fits.population()?, self.by_first_metric().silent());

@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use fitcheck_core::data::Dataset;
 use fitcheck_core::output::{TextTable, p_value};
 use fitcheck_core::{
     Error, Estimator, Random, Response, Result, Rows, Target, Warning, WarningKind,
@@ -63,7 +62,7 @@ impl Validation<'_> {
         y: &(impl Response<E::Input> + ?Sized),
         count: usize,
     ) -> Result<PermutationTest> {
-        let dataset = Dataset::new(estimator, x, y, self.weights)?;
+        let dataset = self.dataset(estimator, x, y)?;
         let view = self.view(&dataset);
         let rerun = |validation: &Validation<'_>, target: &Target| {
             validation.ledger(&Candidates::one(estimator, view.clone().with_target(target)?))

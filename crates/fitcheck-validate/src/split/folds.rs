@@ -60,7 +60,7 @@ impl Folds {
         Self(Rule::new(count, Stratify::Classes))
     }
 
-    /// Keeps the rows of each group on one side. `groups` names the group of every row.
+    /// Keeps the rows of each group on one side. A row whose group is missing is dropped.
     pub fn groups(self, groups: &(impl Response<()> + ?Sized)) -> Self {
         Self(self.0.grouped(groups))
     }
@@ -132,6 +132,10 @@ macro_rules! shared_options {
         impl Splitter for $splitter {
             fn plan<'a>(&'a self, population: &'a Population) -> Result<Plan<'a>> {
                 self.0.plan(population)
+            }
+
+            fn incomplete_rows(&self) -> Vec<usize> {
+                self.0.groups.iter().flatten().flat_map(|groups| groups.missing_rows()).collect()
             }
         }
     )*};

@@ -66,6 +66,13 @@ impl Splitter for GivenFolds {
         };
         Ok(plan.depending(Dependence::Folds))
     }
+
+    fn incomplete_rows(&self) -> Vec<usize> {
+        match &self.0 {
+            Given::ByRow(Ok(folds)) => folds.missing_rows(),
+            _ => Vec::new(),
+        }
+    }
 }
 
 fn check(split: &Split, positions: &[Vec<usize>]) -> Result<()> {

@@ -10,6 +10,7 @@ use super::{Population, plan};
 pub(super) fn members(groups: &Target, population: &Population) -> Result<Arc<Vec<Vec<u32>>>> {
     require::same_length(("the data", population.total), ("the list of groups", groups.len()))?;
     let codes = population.rows.gather(groups.codes()?);
+    // Only a search that is fitted to a view of its caller's making can still hold such a row.
     if let Some(position) = codes.iter().position(|&code| code == Target::MISSING) {
         let remedy = "drop the row or name its group";
         let error = Error::new(ErrorKind::NotFinite, "the group is missing", remedy);

@@ -1,19 +1,19 @@
 //! One random division of the rows, the same as scikit-learn's for the same seed.
 
-use fitcheck_core::data::LabelType;
-use fitcheck_core::{Error, ErrorKind, Matrix, Result, Rows, View, require};
-use ndarray::Array2;
+use fitcheck_core::data::CopyRows;
+use fitcheck_core::{Error, ErrorKind, Response, Result, Rows, require};
 use rand_mt::Mt;
 
 use super::{Population, population_of};
 
 /// Training predictors, test predictors, training response and test response.
-type Parts<L> = (Array2<f64>, Array2<f64>, Vec<L>, Vec<L>);
+type Parts<X, Y> = (X, X, Y, Y);
 
 /// Sets a random `test_share` of the rows aside: `(x_train, x_test, y_train, y_test)`.
 ///
-/// The rows and their order are those of scikit-learn's `random_state=seed`. For the indices
-/// alone, as for a table, see [`ShuffleSplit`](super::ShuffleSplit).
+/// `x` is a matrix or a table, and `y` a list or a column. The rows and their order are those of
+/// scikit-learn's `random_state=seed`. For the indices alone, see
+/// [`ShuffleSplit`](super::ShuffleSplit).
 ///
 /// ```
 /// let x = ndarray::Array2::zeros((5, 1));
@@ -21,38 +21,39 @@ type Parts<L> = (Array2<f64>, Array2<f64>, Vec<L>, Vec<L>);
 /// assert_eq!((train, test), (vec![2, 0, 3], vec![1, 4]));
 /// # Ok::<(), fitcheck_core::Error>(())
 /// ```
-pub fn train_test_split<'a, L: Clone + 'a>(
-    x: &Matrix,
-    y: impl IntoIterator<Item = &'a L>,
+pub fn train_test_split<X: CopyRows + ?Sized, Y: CopyRows + ?Sized>(
+    x: &X,
+    y: &Y,
     test_share: f64,
     seed: u64,
-) -> Result<Parts<L>> {
-    let y: Vec<L> = y.into_iter().cloned().collect();
-    divide(x, &y, &Holdout::new(x.nrows(), test_share)?, seed)
+) -> Result<Parts<X::Owned, Y::Owned>> {
+    divide(x, y, Holdout::new(x.height(), test_share)?.draw(seed, 0).map(Rows::from))
 }
 
 /// [`train_test_split`] that keeps the share of each class on both sides, as `stratify=y` does.
 ///
-/// A response that holds fractions is stratified by its deciles.
-pub fn stratified_train_test_split<'a, L: LabelType + 'a>(
-    x: &Matrix,
-    y: impl IntoIterator<Item = &'a L>,
+/// A response that holds fractions is stratified by its deciles. Rows whose response is missing go
+/// last on the training side, where a fit drops and reports them.
+pub fn stratified_train_test_split<X: CopyRows + ?Sized, Y: CopyRows + Response<()> + ?Sized>(
+    x: &X,
+    y: &Y,
     test_share: f64,
     seed: u64,
-) -> Result<Parts<L>> {
-    let y: Vec<L> = y.into_iter().cloned().collect();
-    let holdout = Holdout::new(x.nrows(), test_share)?.stratified(&population_of(&y)?)?;
-    divide(x, &y, &holdout, seed)
+) -> Result<Parts<X::Owned, Y::Owned>> {
+    let population = population_of(y, Vec::new())?;
+    let sides = Holdout::new(population.len(), test_share)?.stratified(&population)?.draw(seed, 0);
+    let [mut train, test] = sides.map(|side| population.original(Rows::from(side).iter()));
+    train.extend(Rows::all(population.total).without(&population.rows.to_vec()).iter());
+    divide(x, y, [train, test].map(Rows::from_iter))
 }
 
-fn divide<L: Clone>(x: &Matrix, y: &[L], holdout: &Holdout, seed: u64) -> Result<Parts<L>> {
-    require::same_length(("the data", x.nrows()), ("the response", y.len()))?;
-    let [train, test] = holdout.draw(seed, 0).map(Rows::from);
-    Ok((copy_rows(x, &train)?, copy_rows(x, &test)?, train.gather(y), test.gather(y)))
-}
-
-fn copy_rows(x: &Matrix, rows: &Rows) -> Result<Array2<f64>> {
-    Ok(View::new(x).subset(rows)?.to_array())
+fn divide<X: CopyRows + ?Sized, Y: CopyRows + ?Sized>(
+    x: &X,
+    y: &Y,
+    [train, test]: [Rows; 2],
+) -> Result<Parts<X::Owned, Y::Owned>> {
+    require::same_length(("the data", x.height()), ("the response", y.height()))?;
+    Ok((x.copy_rows(&train), x.copy_rows(&test), y.copy_rows(&train), y.copy_rows(&test)))
 }
 
 /// A share of a count, without the rounding noise that makes 100 × 0.07 exceed 7.

@@ -43,6 +43,11 @@ pub trait Splitter: Send + Sync {
     #[doc(hidden)]
     fn plan<'a>(&'a self, population: &'a Population) -> Result<Plan<'a>>;
 
+    /// The rows whose group or fold is missing. They are dropped, and reported.
+    fn incomplete_rows(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// The splits of the rows whose response is `y`.
     ///
     /// `y` counts as numeric if it holds a fraction, and otherwise as classes.
@@ -58,17 +63,19 @@ pub trait Splitter: Send + Sync {
     where
         Self: Sized,
     {
-        splits(self, &population_of(y)?)
+        splits(self, &population_of(y, self.incomplete_rows())?)
     }
 }
 
-fn population_of(y: &(impl Response<()> + ?Sized)) -> Result<Population> {
+/// The rows that have a response, but for those that are `dropped`.
+fn population_of(y: &(impl Response<()> + ?Sized), mut dropped: Vec<usize>) -> Result<Population> {
     let is_fraction = |label: &Label| matches!(label, Label::Number(_));
     let mut target: Target = y.encode(&(), Task::Classification)?.0;
     if target.classes()?.iter().any(is_fraction) {
         target = y.encode(&(), Task::Regression)?.0;
     }
-    let rows = Rows::all(target.len()).without(&target.missing_rows());
+    dropped.extend(target.missing_rows());
+    let rows = Rows::all(target.len()).without(&dropped);
     Ok(Population { total: target.len(), target: target.gather(&rows), weights: None, rows })
 }
 
@@ -97,10 +104,18 @@ impl<S: Splitter + ?Sized> Splitter for &S {
     fn plan<'a>(&'a self, population: &'a Population) -> Result<Plan<'a>> {
         (**self).plan(population)
     }
+
+    fn incomplete_rows(&self) -> Vec<usize> {
+        (**self).incomplete_rows()
+    }
 }
 
 impl<S: Splitter + ?Sized> Splitter for Box<S> {
     fn plan<'a>(&'a self, population: &'a Population) -> Result<Plan<'a>> {
         (**self).plan(population)
+    }
+
+    fn incomplete_rows(&self) -> Vec<usize> {
+        (**self).incomplete_rows()
     }
 }

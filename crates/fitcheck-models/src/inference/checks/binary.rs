@@ -72,19 +72,22 @@ impl Logit {
 
     /// The mean residual in up to `bins` bins of `x`, which has a value for each row used.
     ///
-    /// Bins hold equal numbers of rows, except that equal values stay together.
+    /// Bins hold equal numbers of rows, except that equal values stay together. Rows where `x` is
+    /// NaN are left out.
     pub fn binned_residuals_by(&self, x: impl Sample, bins: usize) -> Result<Vec<ResidualBin>> {
         let x = x.to_values();
         require::same_length(("the fit", self.n()), ("the values to bin by", x.len()))?;
-        require::finite("the values to bin by", &x)?;
+        let known: Vec<_> = x.iter().map(|&x| if x.is_nan() { 0.0 } else { x }).collect();
+        require::finite("the values to bin by", &known)?;
         require::setting("the number of bins", bins, bins > 0, "1 or more")?;
-        Ok(self.bins(&x, bins.min(self.n())))
+        Ok(self.bins(&x, bins))
     }
 
     fn bins(&self, x: &[f64], count: usize) -> Vec<ResidualBin> {
-        let order = sorted_by_key(&(0..x.len()).collect::<Vec<_>>(), |&i| sort_key(x[i]));
+        let known: Vec<_> = (0..x.len()).filter(|&i| !x[i].is_nan()).collect();
+        let (order, count) = (sorted_by_key(&known, |&i| sort_key(x[i])), count.min(known.len()));
         let end = |bin: usize| {
-            let last = x[order[bin * x.len() / count - 1]];
+            let last = x[order[bin * order.len() / count - 1]];
             order.partition_point(|&i| x[i] <= last)
         };
         let mut ends: Vec<_> = [0].into_iter().chain((1..=count).map(end)).collect();

@@ -153,7 +153,7 @@ fn every_route_reaches_the_optimum_of_the_documented_objective() {
             for c in [1e-3, 1.0, 1e3].into_iter().take(if columns > 500 { 1 } else { 3 }) {
                 assert_optimal(LogisticRegression::new(), c, 0.0, &data.x, y, &data.weights);
                 assert_optimal(
-                    LogisticRegression::new().penalise_intercept(),
+                    LogisticRegression::new().penalize_intercept(),
                     c,
                     1.0,
                     &data.x,

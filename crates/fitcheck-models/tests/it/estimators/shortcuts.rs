@@ -130,7 +130,7 @@ fn logistic_fits_in_step_match_refitting() -> Result<()> {
         let grid = [
             logistic().c(1e-3),
             logistic().class_weights(ClassWeights::Balanced),
-            logistic().c(0.01).penalise_intercept(),
+            logistic().c(0.01).penalize_intercept(),
             logistic().c(f64::INFINITY),
             logistic().without_intercept(),
         ];
@@ -173,7 +173,7 @@ fn a_pipeline_of_views_matches_its_steps_written_out() -> Result<()> {
     let data = sample(200, 6, 4);
     let scaled = StandardScaler::new().fit_transform(&data.x)?;
     let scores = Pca::new(3).fit_transform(&scaled)?;
-    let model = LogisticRegression::new().c(0.1).penalise_intercept();
+    let model = LogisticRegression::new().c(0.1).penalize_intercept();
     let composed = StandardScaler::new().then(model.clone()).fit(&data.x, &data.three)?;
     assert_near(
         &predictions(&*composed, &data.x),

@@ -106,6 +106,8 @@ fn equal_values_share_a_bin() -> Result<()> {
     assert_eq!(bins.iter().map(|bin| bin.count).collect::<Vec<_>>(), [1, 1, 4]);
     assert_close(&[bins[2].x, bins[2].residual, bins[2].std_error], &[5.0, -0.25, 0.25], 1e-12);
     assert_eq!(fit.binned_residuals().len(), 1);
+    let holed = fit.binned_residuals_by([f64::NAN, 1.0, 2.0, 3.0, 4.0, f64::NAN], 2)?;
+    assert!(holed.iter().map(|bin| (bin.count, bin.x)).eq([(2, 1.5), (2, 3.5)]));
     refusal(fit.binned_residuals_by([1.0], 2), "has 1");
     refusal(fit.binned_residuals_by([1.0; 6], 0), "1 or more");
     Ok(())

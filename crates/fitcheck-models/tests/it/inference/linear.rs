@@ -81,11 +81,7 @@ fn prediction_uses_the_levels_and_transforms_of_training() -> Result<()> {
         ("y ~ x + I(x^2)", 17.45714286),
         ("y ~ scale(x)", 16.21904762),
     ] {
-        assert_close(
-            lm(formula, &table)?.predict(&eight)?.numbers("prediction")?,
-            &[expected],
-            1e-9,
-        );
+        assert_close(&lm(formula, &table)?.predict(&eight)?.to_vec(), &[expected], 1e-9);
     }
     assert_close(&line(&lm("y ~ scale(x)", &table)?, "scale(x)")?[..1], &[3.902014132], 1e-9);
     Ok(())
@@ -154,7 +150,7 @@ fn without_degrees_of_freedom_errors_are_undefined() -> Result<()> {
     let fit = lm("y ~ x + I(x^2)", &table)?;
     assert_close(&line(&fit, "x")?, &[3.0, NA, NA], 1e-15);
     assert_close(&[fit.sigma(), fit.adj_r_squared(), fit.f_test().p_value], &[NA; 3], 0.0);
-    assert_close(&[fit.cooks_distance(), fit.studentised_residuals()].concat(), &[NA; 4], 0.0);
+    assert_close(&[fit.cooks_distance(), fit.studentized_residuals()].concat(), &[NA; 4], 0.0);
     assert_eq!(kinds(&fit), [WarningKind::AliasedColumns, WarningKind::PerfectFit]);
     refusal(fit.robust(Robust::Hc0), "more rows than coefficients");
     let loaded = SavedModel::from_json(fit.model().to_json())?;

@@ -106,7 +106,7 @@ fn lm_matches_r() -> Result<()> {
         faults.extend(case.faults(&fit, &fit.glance(), 1e-8, |name| match name {
             "studentised" => {
                 case.at_rows(
-                    &table.with_column("t", fit.by_row(&fit.studentised_residuals()))?,
+                    &table.with_column("t", fit.by_row(&fit.studentized_residuals()))?,
                     "t",
                 )
             }

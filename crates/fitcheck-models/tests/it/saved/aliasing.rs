@@ -30,6 +30,7 @@ fn a_pair_of_levels_that_never_met_has_no_prediction() -> Result<()> {
     let names = ["speciesChinstrap:islandDream", "speciesGentoo:islandDream"].map(String::from);
     for fit in [&*linear, &*binary] {
         assert_eq!(refused_rows(fit.model(), &new)?, (vec![1, 3], names.to_vec()));
+        assert_eq!(refusal(fit.predict(&new), "`add_predictions`").place().row, Some(1));
         let added = fit.add_predictions(&new)?;
         assert_eq!(added.column("pred")?.missing_rows(), [1, 3]);
         assert!(added.to_string().contains("no prediction for 2 of 5 rows"), "{added}");
@@ -73,17 +74,13 @@ fn a_broken_relation_is_found_at_any_offset_size_and_distance() -> Result<()> {
             [LinearRegression::new().into(), LogisticRegression::new().c(f64::INFINITY).into()];
         for pipeline in models.into_iter().flat_map(pipelines) {
             let fit = pipeline.after(&formula).fit(&train, &formula)?;
-            assert_eq!(
-                refused_rows(&SavedModel::from_pipeline(&fit)?, &new)?.0,
-                [1, 3],
-                "{pipeline}"
-            );
+            assert_eq!(refused_rows(&fit.to_saved()?, &new)?.0, [1, 3], "{pipeline}");
             let error = refusal(fit.predict(&new), "no estimate");
             assert_eq!((error.kind(), error.place().row), (ErrorKind::Undefined, Some(1)));
             fit.predict(&new.select_rows([0, 2])?)?;
         }
         let ridge = Pipeline::new(Ridge::new(1.0)).after(&formula).fit(&train, &formula)?;
-        assert!(SavedModel::from_pipeline(&ridge)?.predict(&new)?.warnings().is_empty());
+        assert!(ridge.to_saved()?.predict(&new)?.warnings().is_empty());
     }
     Ok(())
 }
@@ -99,6 +96,6 @@ fn a_column_that_is_constant_but_for_rounding_stays_so_behind_a_scaler() -> Resu
         (Formula::parse("y ~ x + z")?, train.head(3).with_column("z", [0.3, 0.4, 0.3])?);
     let fit =
         Pipeline::new(LinearRegression::new()).scale(true).after(&formula).fit(&train, &formula)?;
-    assert_eq!(refused_rows(&SavedModel::from_pipeline(&fit)?, &new)?, (vec![1], vec!["z".into()]));
+    assert_eq!(refused_rows(&fit.to_saved()?, &new)?, (vec![1], vec!["z".into()]));
     Ok(())
 }

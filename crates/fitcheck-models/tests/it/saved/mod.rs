@@ -88,7 +88,7 @@ fn a_loaded_pipeline_predicts_bit_for_bit() -> Result<()> {
             let pipeline =
                 pipeline.clone().impute(Impute::Mean).scale(scale).pca(pca.map(Pca::new));
             let fit = pipeline.after(&formula).fit(&table, &formula)?;
-            let loaded = SavedModel::from_json(SavedModel::from_pipeline(&fit)?.to_json())?;
+            let loaded = SavedModel::from_json(fit.to_saved()?.to_json())?;
             let (before, after) = (fit.predict(&table)?, loaded.predict(&table)?);
             match before.probabilities() {
                 Ok(shares) => assert_eq!(shares, after.without("prediction")?.to_array()?),

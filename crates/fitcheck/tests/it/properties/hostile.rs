@@ -70,7 +70,7 @@ fn pipeline(random: &mut Random) -> Pipeline {
         2 => Pipeline::new(Ridge::new(penalty).without_intercept()),
         3 => Pipeline::new(logistic),
         4 => Pipeline::new(logistic.without_intercept()),
-        _ => Pipeline::new(logistic.penalise_intercept().class_weights(ClassWeights::Balanced)),
+        _ => Pipeline::new(logistic.penalize_intercept().class_weights(ClassWeights::Balanced)),
     };
     let pca = pick(
         random,

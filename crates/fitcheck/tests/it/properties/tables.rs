@@ -43,7 +43,7 @@ fn a_saved_pipeline_predicts_every_training_row_bit_for_bit() {
         case.x = &case.x * 0.1 + [0.0, 1e6 / 3.0][seed as usize % 2];
         let table = table(&case);
         let Ok(fit) = case.pipeline.after(&formula).fit(&table, &formula) else { return Ok(()) };
-        let saved = SavedModel::from_pipeline(&fit).and_then(|model| reloaded(&model, &table));
+        let saved = fit.to_saved().and_then(|model| reloaded(&model, &table));
         agree(&saved, &fit.predict(&table).map(|predicted| numbers(&predicted)), 0.0)
             .map_err(|fault| format!("{fault} ({case})"))
     });

@@ -23,7 +23,7 @@ fn split() -> Result<Parts> {
 }
 
 fn logistic() -> LogisticRegression {
-    LogisticRegression::new().penalise_intercept()
+    LogisticRegression::new().penalize_intercept()
 }
 
 fn accuracies(errors: [usize; 10], rows: [usize; 10]) -> Vec<f64> {

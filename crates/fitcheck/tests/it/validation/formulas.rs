@@ -3,7 +3,7 @@
 use fitcheck::prelude::*;
 use fitcheck::{ErrorKind, WarningKind};
 
-use super::{assert_close, assert_refused, table, warning};
+use super::{assert_close, assert_refused, plane, table, warning};
 
 #[test]
 fn learned_terms_and_imputed_values_come_from_each_training_set() -> Result<()> {
@@ -12,7 +12,7 @@ fn learned_terms_and_imputed_values_come_from_each_training_set() -> Result<()> 
         cars.numbers("hp")?.iter().enumerate().map(|(row, &hp)| (row % 5 != 0).then_some(hp));
     let cars = cars.clone().with_column("power", holed)?;
     let formula = Formula::parse("mpg ~ scale(power) + poly(wt, 2) + ns(qsec, 3)")?;
-    let formula = formula.impute(fitcheck::matrix::Impute::Median);
+    let formula = formula.impute(Impute::Median);
     // A penalty makes the fit depend on what the terms learn.
     let (model, folds) = (formula.clone().then(Ridge::new(0.5)), KFold::new(4));
     let cv = cross_validate(&model, &cars, &formula, &folds, Rmse)?;
@@ -115,5 +115,72 @@ fn importance_shuffles_a_table_s_columns_whole() -> Result<()> {
         used.map(|column| &column.name[..]).collect::<Vec<_>>(),
         ["species", "flipper_length_mm"]
     );
+    Ok(())
+}
+
+#[test]
+fn rows_without_a_group_are_dropped_as_if_they_were_not_there() -> Result<()> {
+    let birds = table("penguins")?;
+    let (formula, known) = (Formula::parse("year ~ island")?, birds.drop_missing("sex")?);
+    let run = |table: &Table| {
+        let folds = GroupKFold::new(2, table.column("sex")?);
+        let make = |alpha| formula.clone().then(Ridge::new(alpha));
+        let tuned = Search::grid([1.0], make, &folds, Rmse).fit(table, &formula)?;
+        let cv = cross_validate(&make(1.0), table, &formula, &folds, Rmse)?;
+        assert_close(&[tuned.results.best_score()], &[cv.estimate], 1e-12, "search");
+        assert_eq!(tuned.warnings(), cv.warnings);
+        Ok::<_, Error>(cv)
+    };
+    let (all, clean) = (run(&birds)?, run(&known)?);
+    assert_close(&all.scores, &clean.scores, 1e-12, "scores");
+    let dropped = warning(&all.warnings, WarningKind::DroppedRows);
+    assert_eq!(dropped.rows, birds.column("sex")?.missing_rows());
+    Ok(())
+}
+
+#[test]
+fn a_large_table_scores_as_its_matrix_does() -> Result<()> {
+    let (x, y) = plane(5000, 2);
+    let classes: Vec<_> = y.iter().map(|&y| y > 0.0).collect();
+    let table = Table::from_array(["a", "b"], &x)?.with_column("y", &y)?;
+    for (text, model, metric) in [
+        ("y ~ a + b", Pipeline::new(Ridge::new(1.0)), Mae),
+        ("I(y > 0) ~ a + b", Pipeline::new(LogisticRegression::new()), LogLoss),
+    ] {
+        let (formula, validation) =
+            (Formula::parse(text)?, Validation::new(2, &metric).train_scores());
+        let found = validation.cross_validate(&model.after(&formula), &table, &formula)?;
+        let plain = match metric {
+            Mae => validation.cross_validate(&model, &x, &y)?,
+            _ => validation.cross_validate(&model, &x, &classes)?,
+        };
+        assert_close(&found.scores, &plain.scores, 1e-9, text);
+        let [found, plain] = [found, plain].map(|cv| cv.train_scores.clone().unwrap());
+        assert_close(&found, &plain, 1e-9, text);
+    }
+    Ok(())
+}
+
+#[test]
+fn a_table_is_split_tuned_saved_and_scored_as_it_is() -> Result<()> {
+    let birds = table("penguins")?;
+    let (train, test, _, sexes) =
+        stratified_train_test_split(&birds, birds.column("sex")?, 0.25, 1)?;
+    assert_eq!((train.column("sex")?.missing_count(), test.column("sex")?), (11, &sexes));
+    assert_eq!((train.row_count(), test.row_count()), (260, 84));
+
+    let formula = Formula::parse("sex ~ .")?;
+    let steps = formula.clone().then(StandardScaler::new());
+    let make = |k| steps.clone().then(Pca::new(k).then(LogisticRegression::new()));
+    let tuned = Search::grid([2, 6], make, 3, LogLoss).fit(&train, &formula)?;
+    let predicted = SavedModel::from_json(tuned.to_saved()?.to_json())?.predict(&test)?;
+    assert_eq!(predicted.without("prediction")?.to_array()?, tuned.predict_proba(&test)?);
+    assert_eq!(
+        confusion_matrix(&sexes, predicted.column("prediction")?)?,
+        confusion_matrix(&sexes, &tuned.predict(&test)?)?
+    );
+
+    let holed = Accuracy.score(birds.column("species")?, birds.column("sex")?);
+    assert_refused(holed, ErrorKind::NotFinite, "row index 3");
     Ok(())
 }
