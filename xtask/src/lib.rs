@@ -1,6 +1,12 @@
 //! Compiles the Rust snippets of the manual, as doctests.
 #![cfg(doctest)]
 
+#[doc = include_str!("../../docs/guide.md")]
+mod guide {}
+
+#[doc = include_str!("../../docs/coming-from.md")]
+mod coming_from {}
+
 #[doc = include_str!("../../docs/tables.md")]
 mod tables {}
 
