@@ -21,7 +21,7 @@ use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{basis::Basis, chunks::Chunks, predict::logistic};
 pub use self::{
-    pipeline::{FormulaPipeline, FormulaPipelineFit, Save},
+    pipeline::{FormulaPipeline, Save},
     predict::Interval,
 };
 

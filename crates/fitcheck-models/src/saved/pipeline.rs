@@ -17,9 +17,6 @@ use crate::{AnyFit, LinearFit, LogisticFit, Pipeline, PipelineFit};
 /// A formula and then a [`Pipeline`]: an estimator of tables, made by [`Pipeline::after`].
 pub type FormulaPipeline = Then<Formula, Pipeline>;
 
-/// What a [`FormulaPipeline`] learns.
-pub type FormulaPipelineFit = ThenFit<Schema, PipelineFit>;
-
 impl Pipeline {
     /// This pipeline behind `formula`, which is also the response to fit it to.
     ///

@@ -184,3 +184,24 @@ fn a_table_is_split_tuned_saved_and_scored_as_it_is() -> Result<()> {
     assert_refused(holed, ErrorKind::NotFinite, "row index 3");
     Ok(())
 }
+
+#[test]
+fn a_forecast_s_errors_match_r() -> Result<()> {
+    let (flights, formula) =
+        (table("air_passengers")?, Formula::parse("log(passengers) ~ year + month")?);
+    let (past, future) = (flights.head(120), flights.tail(24));
+    let forecast = lm(&formula, &past)?.predict(&future)?.exp();
+    let errors = residuals(future.column("passengers")?, &forecast)?;
+
+    let (model, last) = (formula.clone().then(LinearRegression::new()), TimeSeriesSplit::new(5));
+    let cv = cross_validate(&model, &flights, &formula, last.test_size(12), Rmse)?;
+    let found = [mean(&errors)?, errors[23], mean(cv.out_of_fold.residuals()?)?, cv.estimate];
+    // R 4.2: `predict` of `lm` on the first 120 rows, and on all rows before each of the last years.
+    assert_close(
+        &found,
+        &[-42.9704280728, -65.8378821218, -0.0561300588532, 0.0811158114498],
+        1e-9,
+        "errors",
+    );
+    Ok(())
+}
