@@ -206,7 +206,7 @@ fn advise(error: Error) -> Error {
         ErrorKind::Separation => error.with_remedy(
             "drop the predictor, merge its rare levels, or use a logistic pipeline, which has a penalty",
         ),
-        ErrorKind::NotConverged => error.with_remedy("look for extreme values, or use a logistic pipeline"),
+        ErrorKind::NotConverged => error.with_remedy("look for extreme values and rare levels, or use a logistic pipeline"),
         _ => error,
     }
 }

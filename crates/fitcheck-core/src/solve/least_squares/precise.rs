@@ -135,9 +135,16 @@ pub(super) fn solve_from<'p>(
     let level = Double::from(shifts[size - 1]) - last[0];
     let intercept =
         (1..=columns).fold(level, |sum, i| sum + last[i] * Double::sum(shifts[i], -zero[i - 1]));
-    let slopes =
+    let slopes: Array1<f64> =
         last[1..].iter().zip(factors).map(|(part, factor)| 0.0 - part.high / factor).collect();
     let centre = map.of(&shifts[1..=columns]);
+    let numbers = relations.iter().flat_map(|relation| [relation.constant, relation.tolerance]);
+    let mut numbers = numbers.chain([level.high, intercept.high]);
+    if !(numbers.all(f64::is_finite)
+        && slopes.iter().chain(&whitener).all(|value| value.is_finite()))
+    {
+        return Err(view.why_not_finite());
+    }
     Ok(LeastSquaresSolution {
         form: plane(centre, slopes, level.high),
         intercept: intercept.high,

@@ -10,7 +10,7 @@ use ndarray::Array2;
 
 use super::objective::Objective;
 use super::pass::{curvature, joint_scores};
-use super::separation::Watch;
+use super::separation::{Watch, separation_along};
 use crate::kernels::{add_scaled, dot};
 use crate::linalg::Cholesky;
 use crate::{Error, ErrorKind, Result};
@@ -23,6 +23,12 @@ const TRUSTED_STEPS: usize = 12;
 
 /// Steps this small do not run off to infinity, and are within the promised accuracy.
 const SETTLED: f64 = 1e-7;
+
+/// Curvature below this, per unit of weight and in standard units, is all but none.
+const FLAT: f64 = 1e-9;
+
+/// Where curvatures cancel to this share, rounding decides the steps.
+const SINGULAR: f64 = 1e-13;
 
 /// A point to start from, and the loss's curvature near it per unit of weight.
 #[derive(Clone)]
@@ -91,10 +97,54 @@ impl<'p, 'a> Descent<'p, 'a> {
     /// Takes the loss and its gradient at the trial point, and says whether the answer is reached.
     pub(super) fn advance(&mut self, loss: f64, gradient: Vec<f64>) -> Result<bool> {
         self.objective.view.check_cancelled()?;
-        self.try_advance(loss, gradient).map_err(|error| match &self.watch {
+        let outcome = self.try_advance(loss, gradient).map_err(|error| match &self.watch {
             Some(watch) => watch.explain(self.objective, error),
             None => error,
-        })
+        });
+        match outcome {
+            _ if self.objective.penalty > 0.0 || self.objective.is_guide => outcome,
+            Ok(true) if self.flattest().1 < SINGULAR => Err(self.explain_flatness()),
+            Err(error) if error.kind() == ErrorKind::NotConverged && self.watch.is_some() => {
+                Err(self.explain_flatness())
+            }
+            outcome => outcome,
+        }
+    }
+
+    /// One long step can carry separated rows so far that no later step shows them.
+    fn explain_flatness(&self) -> Error {
+        separation_along(self.objective, &self.flattest().0).unwrap_or_else(not_converged)
+    }
+
+    /// The part of the point along which the loss curves least, by inverse iteration, and the share
+    /// of its coefficients' own curvatures that is left there.
+    fn flattest(&self) -> (Vec<f64>, f64) {
+        let (mut direction, mut curvature) = (self.point.clone(), f64::INFINITY);
+        for _ in 0..3 {
+            let standardised = |values: &[f64]| -> Vec<f64> {
+                let spreads = self.objective.spreads.iter().cycle();
+                values.iter().zip(spreads).map(|(value, spread)| value * spread * spread).collect()
+            };
+            let pull = standardised(&direction);
+            direction.clone_from(&pull);
+            self.divide_by_hessian(&mut direction);
+            let square = dot(&direction, &standardised(&direction));
+            curvature = dot(&direction, &pull) / square;
+            direction.iter_mut().for_each(|entry| *entry /= square.sqrt());
+        }
+        let diagonal = self.trial.curvature.iter().flat_map(|block| block.diag());
+        let own: f64 = diagonal.zip(&direction).map(|(own, entry)| own * entry * entry).sum();
+        (direction, curvature / (own * self.objective.weight()))
+    }
+
+    /// Takes the Hessian at the point, and gives the size of its Newton step.
+    fn renew(&mut self) -> Result<f64> {
+        self.trial.curvature = curvature(self.objective, &self.point).into();
+        self.factors = factorise(self.objective, &self.trial.curvature)?;
+        self.history.clear();
+        self.steps_on_hessian = 0;
+        self.direction = self.newton_direction();
+        Ok(self.objective.size_of(&self.direction, &self.point))
     }
 
     fn try_advance(&mut self, loss: f64, mut gradient: Vec<f64>) -> Result<bool> {
@@ -122,12 +172,7 @@ impl<'p, 'a> Descent<'p, 'a> {
                 && size > objective.tolerance
                 && self.steps_on_hessian >= self.hessian_price());
         if renew {
-            self.trial.curvature = curvature(objective, &self.point).into();
-            self.factors = factorise(objective, &self.trial.curvature)?;
-            self.history.clear();
-            self.steps_on_hessian = 0;
-            self.direction = self.newton_direction();
-            size = objective.size_of(&self.direction, &self.point);
+            size = self.renew()?;
         }
         if !size.is_finite() {
             return Err(not_converged());
@@ -140,8 +185,13 @@ impl<'p, 'a> Descent<'p, 'a> {
         let gain = -dot(&self.gradient, &self.direction);
         // Along a direction that the rows barely determine, rounding can exceed the tolerance.
         let is_at_rounding = renew && is_slow && gain <= 1e-19 * value;
-        let is_done = size * rate <= objective.tolerance * margin
+        let mut is_done = size * rate <= objective.tolerance * margin
             || (is_at_rounding && (objective.penalty > 0.0 || size <= SETTLED));
+        // An old Hessian makes steps look small where the loss has since flattened.
+        if is_done && !renew && !objective.is_guide && objective.least_penalty() < FLAT {
+            size = self.renew()?;
+            is_done = 0.01 * size <= objective.tolerance * margin || size <= SETTLED;
+        }
         if !is_done && let Some(watch) = self.watch.as_mut().filter(|_| is_suspect) {
             watch.observe(objective, &self.point, &self.direction, gain <= 1e-15 * value)?;
         }
@@ -192,6 +242,14 @@ impl<'p, 'a> Descent<'p, 'a> {
         1 + (block + factorising) / 48
     }
 
+    fn divide_by_hessian(&self, values: &mut [f64]) {
+        let block = values.len() / self.factors.len();
+        for (factor, part) in self.factors.iter().zip(values.chunks_mut(block)) {
+            factor.solve_transposed(part);
+            factor.solve_upper(part);
+        }
+    }
+
     /// The two-loop recursion.
     fn newton_direction(&self) -> Vec<f64> {
         let mut direction: Vec<f64> = self.gradient.iter().map(|entry| -entry).collect();
@@ -201,11 +259,7 @@ impl<'p, 'a> Descent<'p, 'a> {
             add_scaled(&mut direction, -share, change);
             shares.push(share);
         }
-        let block = direction.len() / self.factors.len();
-        for (factor, part) in self.factors.iter().zip(direction.chunks_mut(block)) {
-            factor.solve_transposed(part);
-            factor.solve_upper(part);
-        }
+        self.divide_by_hessian(&mut direction);
         for (Secant { step, change, product }, share) in self.history.iter().zip(shares).rev() {
             let correction = share - dot(change, &direction) / product;
             add_scaled(&mut direction, correction, step);
@@ -228,6 +282,6 @@ fn factorise(objective: &Objective<'_>, curvature: &[Array2<f64>]) -> Result<Vec
 }
 
 pub(super) fn not_converged() -> Error {
-    let remedy = "use a stronger penalty (a smaller C), or look for extreme values";
+    let remedy = "use a stronger penalty (a smaller C), or look for extreme values and rare levels";
     Error::new(ErrorKind::NotConverged, "the logistic fit did not converge", remedy)
 }

@@ -17,6 +17,8 @@ pub(super) struct Objective<'a> {
     pub(super) codes: &'a [u32],
     pub(super) offset: Option<&'a [f64]>,
     pub(super) tolerance: f64,
+    /// Whether the answer only serves as a start for another problem.
+    pub(super) is_guide: bool,
     /// The classes with rows. The first is the reference.
     pub(super) present: Vec<usize>,
     /// For each class code, its place in `present`.
@@ -66,6 +68,7 @@ impl<'a> Objective<'a> {
             codes: view.whole_target()?.codes()?,
             offset: problem.offset,
             tolerance: problem.tolerance,
+            is_guide: false,
             places: (0..totals.len())
                 .map(|class| present.binary_search(&class).unwrap_or(0))
                 .collect(),
@@ -123,7 +126,14 @@ impl<'a> Objective<'a> {
         let share = rows.len() as f64 / self.view.row_count() as f64;
         let totals = self.totals.iter().map(|total| total * share).collect();
         let penalty = self.penalty * share;
-        Self { view: self.view.at_rows(rows), totals, penalty, tolerance, ..self.clone() }
+        Self {
+            view: self.view.at_rows(rows),
+            totals,
+            penalty,
+            tolerance,
+            is_guide: true,
+            ..self.clone()
+        }
     }
 
     pub(super) fn columns(&self) -> usize {
@@ -145,6 +155,13 @@ impl<'a> Objective<'a> {
 
     pub(super) fn weight(&self) -> f64 {
         self.totals.iter().sum()
+    }
+
+    /// The least curvature that the penalty gives a standardised slope, per unit of weight.
+    pub(super) fn least_penalty(&self) -> f64 {
+        let spreads = self.spreads.iter().zip(&self.scales).map(|(spread, scale)| spread * scale);
+        let widest = spreads.fold(f64::MIN_POSITIVE, |widest, spread| spread.abs().max(widest));
+        self.penalty / widest / widest / self.weight()
     }
 
     /// The weight of a row in the loss.

@@ -66,6 +66,13 @@ impl Watch {
     }
 }
 
+/// The error for separation, if `direction` or its opposite separates but for rounding.
+pub(super) fn separation_along(objective: &Objective<'_>, direction: &[f64]) -> Option<Error> {
+    let (least, most) = margins(objective, direction);
+    let (loss, gain) = if most >= -least { (-least, most) } else { (most, -least) };
+    (loss <= LIKELY * gain).then(|| separation(objective, direction, loss < -CERTAIN * gain))
+}
+
 /// The least and the most that `direction` raises any row's own class above another.
 fn margins(objective: &Objective<'_>, direction: &[f64]) -> (f64, f64) {
     let (rows, count) = (&objective.view.rows, objective.scores());

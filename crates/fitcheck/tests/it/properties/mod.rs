@@ -6,7 +6,7 @@ mod invariance;
 mod optimum;
 mod tables;
 
-use fitcheck::Result;
+use fitcheck::{Error, ErrorKind, Result};
 
 /// Runs `test` on each seed, and fails with every seed on which it found a fault.
 fn for_seeds(quick: u64, test: impl Fn(u64) -> Result<(), String>) {
@@ -22,6 +22,11 @@ fn agree(
     expected: &Result<Vec<f64>>,
     tolerance: f64,
 ) -> Result<(), String> {
+    // Rounding can keep a fit from proving separation.
+    let kind = |error: &Error| match error.kind() {
+        ErrorKind::NotConverged => ErrorKind::Separation,
+        kind => kind,
+    };
     match (found, expected) {
         (Ok(found), Ok(expected)) if found.len() == expected.len() => {
             let is_close = |(a, b): &(&f64, &f64)| {
@@ -30,7 +35,7 @@ fn agree(
             let gap = found.iter().zip(expected).find(|pair| !is_close(pair));
             gap.map_or(Ok(()), |(a, b)| Err(format!("{a} for {b}")))
         }
-        (Err(found), Err(expected)) if found.kind() == expected.kind() => Ok(()),
+        (Err(found), Err(expected)) if kind(found) == kind(expected) => Ok(()),
         _ => {
             let [found, expected] = [found, expected].map(|list| list.as_ref().map(Vec::len));
             Err(format!("{found:?} for {expected:?}"))

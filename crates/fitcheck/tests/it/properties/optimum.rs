@@ -1,5 +1,6 @@
 //! Fits reach their optimum, alone and among folds.
 
+use fitcheck::ErrorKind::{NotConverged, Separation};
 use fitcheck::prelude::*;
 
 use super::case::{Case, FOLDS, numbers};
@@ -29,6 +30,35 @@ fn each_fold_predicts_as_a_fit_to_a_copy_of_its_rows() {
         }
         agree(&shared, &parts, 1e-5).map_err(|fault| format!("{fault} ({case})"))
     });
+}
+
+/// Column 0 is a rare level whose rows all lack the highest class, so no estimate exists.
+#[test]
+fn a_rare_level_that_lacks_a_class_has_no_estimate() {
+    for_seeds(24, |seed| {
+        let mut case = Case::draw(seed);
+        let highest = case.y.iter().fold(0.0, |most, &y| y.max(most));
+        let lower = (0..case.y.len()).filter(|&row| case.y[row] < highest);
+        let level: Vec<_> = lower.take(1 + seed as usize % 7).collect();
+        if case.classes == 0 || level.is_empty() {
+            return Ok(());
+        }
+        case.x.column_mut(0).fill(0.0);
+        level.iter().for_each(|&row| case.x[[row, 0]] = 1.0);
+        case.pipeline.model = LogisticRegression::new().c(f64::INFINITY).into();
+        match case.predict(&case.x) {
+            Err(error) if matches!(error.kind(), Separation | NotConverged) => Ok(()),
+            other => Err(format!("{:?} ({case})", other.map(drop))),
+        }
+    });
+}
+
+#[test]
+fn separated_rows_get_no_estimate_after_a_warm_start_or_one_long_step() {
+    let [warm, far] =
+        [127, 159].map(Case::draw).map(|case| case.predict(&case.x).unwrap_err().kind());
+    assert_eq!(warm, Separation);
+    assert!(matches!(far, Separation | NotConverged));
 }
 
 /// At an optimum without a penalty, the weighted residuals are orthogonal to every column.
