@@ -40,6 +40,7 @@ pub struct Design<'a> {
     frame: Frame<'a>,
     /// One for each variable that is a factor.
     coders: Vec<Option<Coder<'a>>>,
+    /// The columns themselves, if every term is just a column of numbers in the table.
     plain: Option<Vec<&'a [f64]>>,
 }
 
@@ -77,13 +78,6 @@ impl<'a> Design<'a> {
     /// How many columns there are.
     pub fn width(&self) -> usize {
         self.schema.names.len()
-    }
-
-    /// The columns themselves, if every term is just a column of numbers in the table.
-    ///
-    /// Nothing has checked that their values are finite.
-    pub fn plain_columns(&self) -> Option<&[&'a [f64]]> {
-        self.plain.as_deref()
     }
 
     /// Writes `rows` on this thread, one after another, into `out`, which has just room for them.

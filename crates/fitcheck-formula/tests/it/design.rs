@@ -165,7 +165,6 @@ fn any_rows_in_any_blocks_give_the_cells_computed_one_by_one() -> Result<()> {
     for (formula, table, width) in [("~ .", &plain, 15), ("~ . + x0:x1", &mixed, 17)] {
         let schema = learn(formula, table)?;
         let design = schema.design(table)?;
-        assert_eq!(design.plain_columns().map(<[_]>::len), (width == 15).then_some(15));
         for rows in [Rows::all(count), (7..1_500).into(), scattered.clone(), Rows::all(0)] {
             let expected = expected.slice(ndarray::s![.., ..width]).select(Axis(0), &rows.to_vec());
             assert_eq!(design.to_array(&rows)?, expected);

@@ -1,6 +1,6 @@
 //! Real use fits within the limits, and what does not is refused by name.
 
-use fitcheck_core::ErrorKind::LimitExceeded;
+use fitcheck_core::ErrorKind::{LimitExceeded, Syntax};
 use fitcheck_core::{Result, Transform};
 use fitcheck_formula::Formula;
 use fitcheck_table::{Column, Table};
@@ -38,6 +38,21 @@ fn an_explosion_of_terms_is_refused() -> Result<()> {
     refused(learn("~ .^2", &wide(500)?), LimitExceeded, &["100000 terms"]);
     assert_eq!(learn("~ .^1000000000", &wide(4)?)?.terms().len(), 15);
     refused(learn("~ poly(x0, 101, raw = TRUE)", &wide(1)?), LimitExceeded, &["at most 100"]);
+    Ok(())
+}
+
+#[test]
+fn long_products_ranges_and_names_are_refused() -> Result<()> {
+    let table = wide(3_000)?;
+    refused(
+        learn(&format!("~ .:{}", table.names().join(":")), &table),
+        LimitExceeded,
+        &["products"],
+    );
+    refused(learn("~ ns(x0, knots = 0:1000)", &table), Syntax, &["less than 1000 apart"]);
+    let level = |row: usize| format!("{}{}", "x".repeat(1_000), row % 300);
+    let table = Table::from_columns(["a", "b"].map(|name| Column::new(name, (0..600).map(level))))?;
+    refused(learn("~ a:b", &table), LimitExceeded, &["100000000 bytes"]);
     Ok(())
 }
 

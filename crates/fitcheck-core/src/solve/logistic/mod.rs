@@ -18,6 +18,9 @@ use crate::{Error, ErrorKind, Result, View, require};
 /// The most classes in a model. More are usually the values of a measurement, or identifiers.
 const MOST_CLASSES: usize = 500;
 
+/// The most numbers in the curvature, which has a square of the columns for each class but one.
+const MOST_CURVATURE: usize = 500_000_000;
+
 /// What a logistic model does about its intercept.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Intercept {
@@ -109,6 +112,7 @@ impl<'a> Logistic<'a> {
 
     fn plan(&self, view: &View<'a>, may_whiten: bool) -> Result<Plan<'a>> {
         let totals = self.checked_class_totals(view)?;
+        require_room(view, totals.len())?;
         let (mut aliased, mut relations) = (Vec::new(), Vec::new());
         if self.penalty == 0.0 && may_whiten {
             let least_squares =
@@ -212,4 +216,20 @@ impl<'a> Logistic<'a> {
         let remedy = "give rows of at least two classes; stratified splits keep them in every part";
         Err(Error::new(ErrorKind::Degenerate, problem, remedy))
     }
+}
+
+fn require_room(view: &View<'_>, classes: usize) -> Result<()> {
+    let (rows, columns) = (view.row_count(), view.column_count());
+    let size = (classes - 1).saturating_mul(columns.min(rows).saturating_pow(2));
+    if size <= MOST_CURVATURE {
+        return Ok(());
+    }
+    let problem = format!(
+        "{classes} classes on {columns} columns need a Hessian of {size} numbers, over the limit of {MOST_CURVATURE}"
+    );
+    Err(Error::new(
+        ErrorKind::LimitExceeded,
+        problem,
+        "reduce the columns by PCA, or merge classes",
+    ))
 }

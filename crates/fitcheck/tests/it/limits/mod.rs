@@ -37,6 +37,8 @@ fn rows() {
 fn models() -> Result<()> {
     let (x, y) = (Array2::from_shape_vec((501, 1), counting(501)).unwrap(), counting(501));
     refused(LogisticRegression::new().fit(&x, &y), "limit of 500");
+    let labels: Vec<_> = (0..1100).map(|row| row % 500).collect();
+    refused(LogisticRegression::new().fit(&Array2::zeros((1100, 1100)), &labels), "500000000");
     refused(LinearRegression::new().fit(&(&x * 1e200), &y), "1e140");
     refused(LinearRegression::new().fit(&(&x * 1e-200), &y), "1e-140");
     refused(LinearRegression::new().fit_weighted(&x, &y, &[1e200; 501]), "1e140");
