@@ -23,6 +23,8 @@ pub(crate) struct Setup {
     pub(crate) flags: OutputFlags,
     /// The columns that the command uses, unless it may use any.
     used: Option<HashSet<String>>,
+    /// The formulas that are fitted, and the other columns that a row needs.
+    fitted: Option<(Vec<Formula>, Vec<String>)>,
     reads: Vec<PathBuf>,
     writes: Vec<(&'static str, PathBuf)>,
 }
@@ -32,7 +34,8 @@ pub(crate) struct Session {
     pub(crate) table: Table,
     pub(crate) progress: Progress,
     flags: OutputFlags,
-    used: Option<HashSet<String>>,
+    /// The columns whose gaps can drop a row, unless any may.
+    required: Option<HashSet<String>>,
     /// When reading began and when it ended.
     reading: [Instant; 2],
     has_warned: Cell<bool>,
@@ -60,7 +63,7 @@ pub(crate) enum Body<'a> {
 
 impl Setup {
     pub(crate) fn new(reader: CsvReader, flags: OutputFlags) -> Self {
-        Self { reader, flags, used: None, reads: Vec::new(), writes: Vec::new() }
+        Self { reader, flags, used: None, fitted: None, reads: Vec::new(), writes: Vec::new() }
     }
 
     /// Declares the only columns that are used, so that a bad cell elsewhere is no obstacle.
@@ -68,17 +71,21 @@ impl Setup {
         Self { used: Some(columns.into_iter().map(|name| name.to_string()).collect()), ..self }
     }
 
-    /// The same for the columns of `formulas` and some `others`.
-    pub(crate) fn fitting<'a>(
+    /// The same for the columns of `formulas`, which impute as their fits will, and some `others`.
+    pub(crate) fn fitting(
         self,
-        formulas: impl IntoIterator<Item = &'a Formula>,
-        others: &[&'a Option<String>],
+        formulas: impl IntoIterator<Item = Formula>,
+        others: &[&Option<String>],
     ) -> Self {
-        let others = others.iter().filter_map(|name| name.as_deref());
-        match formulas.into_iter().map(Formula::named_columns).collect::<Option<Vec<_>>>() {
-            Some(names) => self.using(names.into_iter().flatten().chain(others)),
+        let formulas: Vec<_> = formulas.into_iter().collect();
+        let others: Vec<_> = others.iter().copied().flatten().cloned().collect();
+        let setup = match formulas.iter().map(Formula::named_columns).collect::<Option<Vec<_>>>() {
+            Some(names) => {
+                self.using(names.into_iter().flatten().chain(others.iter().map(String::as_str)))
+            }
             None => self,
-        }
+        };
+        Self { fitted: Some((formulas, others)), ..setup }
     }
 
     /// Declares another file that is read, so that nothing is written over it.
@@ -96,7 +103,7 @@ impl Setup {
     /// Checks the paths, reads `file` (standard input for `-`), and does `work` on it.
     pub(crate) fn run<T>(self, file: &Path, work: impl FnOnce(&Session) -> Result<T>) -> Result<T> {
         let plot = self.flags.plot.clone();
-        let Self { reader, flags, used, reads, writes } =
+        let Self { reader, flags, used, fitted, reads, writes } =
             self.reading(file).writing("--plot", plot.as_deref());
         output::require_safe_paths(&reads, &writes)?;
         let reader = used.iter().fold(reader, CsvReader::strict_in);
@@ -107,7 +114,14 @@ impl Setup {
         };
         progress.describe("Computing");
         let reading = [start, Instant::now()];
-        let session = Session { table, progress, flags, used, reading, has_warned: false.into() };
+        let required = fitted.map(|(formulas, others)| {
+            // A formula that does not suit the table is reported by its fit.
+            let columns = formulas.iter().flat_map(|one| one.required_columns(&table)).flatten();
+            columns.map(|column| column.name().to_owned()).chain(others).collect()
+        });
+        let required = required.or(used);
+        let session =
+            Session { table, progress, flags, required, reading, has_warned: false.into() };
         let outcome = work(&session).map_err(|error| session.fail(error))?;
         writes.iter().for_each(|(_, path)| output::report_written(path));
         Ok(outcome)
@@ -198,7 +212,7 @@ impl Session {
         let causes = self.table.columns().iter().filter(|column| {
             let dropped = warning.rows.iter().filter(|&&row| column.is_missing(row));
             let is_suspect = column.has_missing()
-                && self.used.as_ref().is_none_or(|used| used.contains(column.name()));
+                && self.required.as_ref().is_none_or(|names| names.contains(column.name()));
             is_suspect && dropped.count() == column.missing_count()
         });
         warning.clone().with_names(causes.map(|column| column.name().into()).collect())

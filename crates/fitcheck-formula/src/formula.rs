@@ -6,12 +6,12 @@ use std::sync::Arc;
 
 use fitcheck_core::matrix::Impute;
 use fitcheck_core::{Error, Result, View};
-use fitcheck_table::Table;
+use fitcheck_table::{Column, Table};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use crate::Schema;
-use crate::schema::SingleLevel;
+use crate::schema::{LeftSide, SingleLevel, required_columns};
 use crate::syntax::{Syntax, parse};
 use crate::terms::Plan;
 
@@ -54,6 +54,12 @@ impl Formula {
         Self { impute: impute.into(), ..self }
     }
 
+    /// The same right side and settings, with the left side written as `response`.
+    pub fn with_response(&self, response: &str) -> Result<Self> {
+        let right = &self.syntax.text[self.syntax.predictors.at..];
+        Ok(Self { syntax: Arc::new(parse(&format!("{response} ~ {right}"))?), ..self.clone() })
+    }
+
     /// The left side as R would print it, if there is one.
     pub fn response_name(&self) -> Option<String> {
         self.syntax.response.as_ref().map(ToString::to_string)
@@ -79,6 +85,13 @@ impl Formula {
         let mut names = self.response_columns();
         self.syntax.predictors.collect_names(&mut names);
         (!self.syntax.has_dot).then_some(names)
+    }
+
+    /// The columns of `table` in which a missing value drops its row: all that are read, but for
+    /// those that are imputed.
+    pub fn required_columns<'t>(&self, table: &'t Table) -> Result<Vec<&'t Column>> {
+        let left = LeftSide::new(self, table)?;
+        required_columns(&self.plan(table)?.program, left.as_ref(), self.impute.is_some(), table)
     }
 
     /// Learns the schema for a model that heeds the formula's intercept and offset itself.

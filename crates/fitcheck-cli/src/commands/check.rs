@@ -45,7 +45,10 @@ enum Gate {
 impl CheckCommand {
     pub(super) fn run(self, setup: Setup) -> Result<ExitCode> {
         let formula = self.folds.formula(&self.formula)?.excluding(&self.weights);
-        let setup = setup.fitting([&formula], &[&self.folds.group, &self.weights]);
+        let setup = setup.fitting(
+            [formula.clone().impute(self.model.impute())],
+            &[&self.folds.group, &self.weights],
+        );
         let shows_curve = self.html.is_some() || setup.flags.json || setup.flags.plot.is_some();
         setup.writing("--html", self.html.as_deref()).run(&self.file, |session| {
             let pipeline = self.model.single(&formula, &session.table)?;

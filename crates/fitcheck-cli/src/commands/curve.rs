@@ -36,7 +36,8 @@ pub(crate) struct Curve {
 impl Curve {
     pub(super) fn run(self, setup: Setup) -> Result<()> {
         let formula = self.folds.formula(&self.formula)?;
-        let setup = setup.fitting([&formula], &[&self.folds.group]);
+        let setup =
+            setup.fitting([formula.clone().impute(self.model.impute())], &[&self.folds.group]);
         let sizes = if self.prefixes { Sizes::prefixes(self.sizes) } else { self.sizes };
         setup.run(&self.file, |session| {
             let pipeline = self.model.single(&formula, &session.table)?;

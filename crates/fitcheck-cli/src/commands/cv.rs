@@ -33,7 +33,8 @@ impl Cv {
     pub(super) fn run(self, setup: Setup) -> Result<()> {
         let formulas = self.formulas.iter().map(|text| self.folds.formula(text));
         let formulas = formulas.collect::<Result<Vec<_>>>()?;
-        setup.fitting(&formulas, &[&self.folds.group]).run(&self.file, |session| {
+        let imputing = formulas.iter().map(|one| one.clone().impute(self.model.impute()));
+        setup.fitting(imputing, &[&self.folds.group]).run(&self.file, |session| {
             let pipeline = self.model.single(&formulas[0], &session.table)?;
             let validation = self.folds.validation(session, self.folds.metrics(pipeline.task()))?;
             match &formulas[..] {

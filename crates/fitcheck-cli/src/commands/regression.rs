@@ -113,7 +113,7 @@ impl LogitCommand {
 impl FitFlags {
     fn run(&self, setup: Setup, work: impl FnOnce(&Session, &Formula) -> Result<()>) -> Result<()> {
         let formula = Formula::parse(&self.formula)?;
-        let setup = setup.fitting([&formula], &[&self.weights]);
+        let setup = setup.fitting([formula.clone()], &[&self.weights]);
         setup
             .writing("--save", self.save.as_deref())
             .run(&self.file, |session| work(session, &formula))

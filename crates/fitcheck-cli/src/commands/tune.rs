@@ -37,7 +37,8 @@ pub(crate) struct Tune {
 impl Tune {
     pub(super) fn run(self, setup: Setup) -> Result<()> {
         let formula = self.folds.formula(&self.formula)?;
-        let setup = setup.fitting([&formula], &[&self.folds.group]);
+        let setup =
+            setup.fitting([formula.clone().impute(self.model.impute())], &[&self.folds.group]);
         setup.writing("--save", self.save.as_deref()).run(&self.file, |session| {
             let table = &session.table;
             let settings = self.model.grid(&formula, table)?;

@@ -81,11 +81,14 @@ impl ModelFlags {
             Task::Classification => Pipeline::new(LogisticRegression::new().c(setting.penalty)),
             Task::Regression => Pipeline::new(Ridge::new(setting.penalty)),
         };
-        let impute = self.impute.map(|filling| match filling {
+        model.impute(self.impute()).scale(!self.no_scale).pca(setting.pca)
+    }
+
+    pub(crate) fn impute(&self) -> Option<Impute> {
+        self.impute.map(|filling| match filling {
             Filling::Mean => Impute::Mean,
             Filling::Median => Impute::Median,
-        });
-        model.impute(impute).scale(!self.no_scale).pca(setting.pca)
+        })
     }
 
     /// The first flag that has several values.

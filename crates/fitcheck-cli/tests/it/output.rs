@@ -145,3 +145,14 @@ fn the_example_in_each_help_runs() {
         examples.iter().for_each(|example| drop(folder.text(example)));
     }
 }
+
+#[test]
+fn an_imputed_column_is_not_blamed_for_dropped_rows() {
+    // The two penguins without measurements are among the eleven without a sex.
+    let folder = Folder::new();
+    for command in ["cv", "curve", "tune", "check"] {
+        let line = format!("{command} penguins.csv 'sex ~ bill_depth_mm' --impute mean");
+        let warning = &folder.json(&line)["warnings"][0];
+        assert_eq!(warning["names"], serde_json::json!(["sex"]), "{command}");
+    }
+}

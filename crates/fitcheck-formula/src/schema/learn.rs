@@ -37,10 +37,8 @@ fn learn(formula: &Formula, view: &View<'_, Table>, single: SingleLevel) -> Resu
     let plan = formula.plan(table)?;
     require::at_least("the table", rows.len(), 1)?;
 
-    let mut needed = needed_columns(&plan.program, formula.impute.is_some(), table)?;
-    if let Some(left) = &left {
-        needed.extend(needed_columns(&left.program, false, table)?);
-    }
+    let mut needed =
+        required_columns(&plan.program, left.as_ref(), formula.impute.is_some(), table)?;
     needed.retain(|column| column.has_missing());
     let dropped = rows_with_gaps(&needed, table.row_count());
     let complete = rows.without(&dropped);
@@ -74,6 +72,20 @@ pub(crate) fn incomplete_rows(
     table: &Table,
 ) -> Result<Vec<usize>> {
     Ok(rows_with_gaps(&needed_columns(program, imputing, table)?, table.row_count()))
+}
+
+/// The columns in which either side needs a value. Only the `right` one may be `imputing`.
+pub(crate) fn required_columns<'t>(
+    right: &Program,
+    left: Option<&LeftSide>,
+    imputing: bool,
+    table: &'t Table,
+) -> Result<Vec<&'t Column>> {
+    let mut needed = needed_columns(right, imputing, table)?;
+    if let Some(left) = left {
+        needed.extend(needed_columns(&left.program, false, table)?);
+    }
+    Ok(needed)
 }
 
 fn needed_columns<'t>(

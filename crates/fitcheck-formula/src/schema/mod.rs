@@ -15,7 +15,7 @@ use fitcheck_table::Table;
 use serde::{Deserialize, Serialize};
 
 pub(crate) use self::{
-    learn::{SingleLevel, incomplete_rows},
+    learn::{SingleLevel, incomplete_rows, required_columns},
     response::LeftSide,
 };
 use crate::terms::Plan;

@@ -16,7 +16,7 @@ pub(crate) struct LeftSide {
 }
 
 impl LeftSide {
-    pub(super) fn new(formula: &Formula, table: &Table) -> Result<Option<Self>> {
+    pub(crate) fn new(formula: &Formula, table: &Table) -> Result<Option<Self>> {
         let Some(expr) = &formula.syntax.response else { return Ok(None) };
         let (text, kind_of) = (&formula.syntax.text, |name: &str| kind_in(table, name));
         let mut compiler = Compiler::new(text, &kind_of);

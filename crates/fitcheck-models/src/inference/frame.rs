@@ -3,7 +3,6 @@
 use std::ops::Range;
 
 use fitcheck_core::matrix::{Moments, Order, Relation};
-use fitcheck_core::output::printable;
 use fitcheck_core::solve::{LeastSquares, LeastSquaresSolution};
 use fitcheck_core::{
     Classes, Error, ErrorKind, Result, Rows, Target, Task, View, Warning, require,
@@ -62,7 +61,7 @@ impl Frame {
             Some(Source::Given(column)) => Some(column),
             None => None,
         };
-        let values = weights.as_ref().map(|column| checked_weights(column, count)).transpose()?;
+        let values = weights.as_ref().map(|column| column.to_weights(count)).transpose()?;
         let mut dropped = weights.as_ref().map(Column::missing_rows).unwrap_or_default();
         let schema = formula.learn(&View::new(table).without_rows(&dropped))?;
         let width = schema.column_names().len();
@@ -180,14 +179,6 @@ impl Regression<'_> {
             then(&View::new(&*matrix).with_weights(weights)?.with_target(&target)?)
         })
     }
-}
-
-/// The column's weights, with 0 where it has none.
-fn checked_weights(column: &Column, rows: usize) -> Result<Vec<f64>> {
-    let mut weights = column.to_numbers()?;
-    weights.iter_mut().filter(|weight| weight.is_nan()).for_each(|weight| *weight = 0.0);
-    require::weights(&weights, rows).map_err(|error| error.in_column(printable(column.name())))?;
-    Ok(weights)
 }
 
 /// The response at `rows` as numbers, and the classes that occur there.

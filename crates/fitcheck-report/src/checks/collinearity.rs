@@ -69,12 +69,18 @@ pub(crate) fn inflations(study: &Study) -> Result<Vec<(String, f64)>> {
 
 fn ranked_inflations(study: &Study, fit: &Lm) -> Result<Vec<(String, f64)>> {
     // Powers and products overlap with their own columns by construction, which harms nothing.
+    // Without an intercept, a column's mean would count as overlap too.
     let (terms, predictors) = (study.schema.terms(), study.schema.predictors());
-    let inflations =
-        match terms.len() > predictors.len() || terms.iter().any(|one| one.label.contains(':')) {
-            true => design(study, &study.table.select(&predictors)?, ".")?.vif(),
-            false => fit.vif(),
-        };
+    let is_plain = study.schema.has_intercept()
+        && terms.len() <= predictors.len()
+        && !terms.iter().any(|one| one.label.contains(':'));
+    let inflations = match is_plain {
+        true => fit.vif(),
+        false => {
+            let columns = Formula::parse("~ .")?.impute(study.pipeline.impute);
+            design(study, &study.table.select(&predictors)?, &columns)?.vif()
+        }
+    };
     let finite = inflations.iter().filter(|one| one.error_factor.is_finite());
     let mut factors: Vec<_> =
         finite.map(|one| (one.term.clone(), one.error_factor.powi(2))).collect();
@@ -83,15 +89,17 @@ fn ranked_inflations(study: &Study, fit: &Lm) -> Result<Vec<(String, f64)>> {
 }
 
 fn all_terms(study: &Study) -> Result<Lm> {
-    let labels: Vec<_> = study.schema.terms().iter().map(|term| &*term.label).collect();
-    design(study, &study.table, &labels.join(" + "))
+    let (formula, table) = (study.schema.formula(), &study.table);
+    let response =
+        formula.response_columns().into_iter().filter(|name| table.position(name).is_some());
+    design(study, table, &formula.clone().excluding(response))
 }
 
-/// A linear fit of `terms` to the used rows. Only its design matters, so any response will do.
-fn design(study: &Study, table: &Table, terms: &str) -> Result<Lm> {
+/// A linear fit of the right side of `formula` to the used rows. Only its design matters, so any
+/// response will do.
+fn design(study: &Study, table: &Table, formula: &Formula) -> Result<Lm> {
     let (response, weights) = (study.fresh_name("response"), study.weights_where(|_| true));
     let used =
         weights.iter().enumerate().map(|(row, &weight)| (weight > 0.0).then_some((row % 7) as f64));
-    let formula = Formula::parse(&format!("{response} ~ {terms}"))?.impute(study.pipeline.impute);
-    lm_weighted(formula, &table.with_column(&response, used)?, weights)
+    lm_weighted(formula.with_response(&response)?, &table.with_column(&response, used)?, weights)
 }

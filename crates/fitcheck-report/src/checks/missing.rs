@@ -15,9 +15,9 @@ pub(super) fn judge(study: &Study) -> Checked {
     if dropped.is_empty() {
         return Ok(Judgement::pass("No row was dropped."));
     }
-    let mut read = study.schema.formula().response_columns();
+    let required = study.schema.formula().required_columns(&study.table)?;
+    let mut read: Vec<_> = required.iter().map(|column| column.name()).collect();
     read.extend(study.weights_name.as_deref());
-    read.extend(study.schema.predictors());
     let lacking =
         study.table.columns().iter().filter(|one| one.has_missing() && read.contains(&one.name()));
     let is_complete = |&&row: &&usize| !lacking.clone().any(|one| one.is_missing(row));

@@ -76,7 +76,7 @@ impl Study {
         };
         let formula = pipeline.impute.into_iter().fold(formula, Formula::impute);
         let column = settings.weights.as_ref().map(|name| table.column(name)).transpose()?;
-        let weights = column.map(checked_weights).transpose()?;
+        let weights = column.map(|column| column.to_weights(count)).transpose()?;
         let mut dropped = column.map(Column::missing_rows).unwrap_or_default();
         let ungrouped = settings.splitter.iter().flat_map(|splitter| splitter.incomplete_rows());
         dropped.extend(ungrouped.filter(|&row| row < count));
@@ -206,14 +206,6 @@ fn is_limit_of_data(error: &Error) -> bool {
         error.kind(),
         Degenerate | NotConverged | Separation | TooFewValues | Undefined | UnseenLevel
     )
-}
-
-fn checked_weights(column: &Column) -> Result<Vec<f64>> {
-    let mut weights = column.to_numbers()?;
-    weights.iter_mut().filter(|weight| weight.is_nan()).for_each(|weight| *weight = 0.0);
-    let name = fitcheck_core::output::printable(column.name());
-    require::weights(&weights, weights.len()).map_err(|error| error.in_column(name))?;
-    Ok(weights)
 }
 
 /// The target with all other rows missing, its values at `rows`, and the classes that occur there.

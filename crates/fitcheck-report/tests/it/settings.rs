@@ -112,3 +112,24 @@ fn a_gap_under_folds_by_time_is_not_blamed_on_noise() -> Result<()> {
     assert!(report.finding(Overfitting).unwrap().message.contains("other times"), "{report}");
     Ok(())
 }
+
+#[test]
+fn an_imputed_column_is_not_blamed_for_dropped_rows() -> Result<()> {
+    let model = Pipeline::new(LogisticRegression::new()).impute(Impute::Mean);
+    let report = Check::new().pipeline(model).run("sex ~ bill_depth_mm", &dataset("penguins"))?;
+    assert_eq!(report.finding(DroppedRows).unwrap().columns, ["sex"]);
+    Ok(())
+}
+
+#[test]
+fn collinearity_is_judged_on_the_formula_as_written() -> Result<()> {
+    let table = linear(200);
+    let rest = table.numbers("a")?.iter().map(|a| 1.0 - a);
+    let table = table.with_column("rest", rest)?;
+    // Columns that sum to 1 repeat an intercept, and nothing else.
+    assert_eq!(check("y ~ a + rest + b", &table)?.finding(Collinearity).unwrap().columns, ["rest"]);
+    for formula in ["y ~ 0 + a + rest + b", "y ~ a + (b > 0)", "y ~ a * (b > 0)", "y ~ . - rest"] {
+        assert!(has_passed(&check(formula, &table)?, Collinearity), "{formula}");
+    }
+    Ok(())
+}

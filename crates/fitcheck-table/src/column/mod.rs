@@ -8,7 +8,7 @@ use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use fitcheck_core::output::printable;
-use fitcheck_core::{Error, ErrorKind, Label, Result, Rows, Target};
+use fitcheck_core::{Error, ErrorKind, Label, Result, Rows, Target, require};
 use serde::{Deserialize, Serialize, Serializer};
 
 pub use self::cell::Cell;
@@ -141,6 +141,16 @@ impl Column {
             }
             _ => self.numbers().map(<[f64]>::to_vec),
         }
+    }
+
+    /// The cells as weights for so many `rows`, with 0 where one is missing. A negative or infinite
+    /// one is an error.
+    pub fn to_weights(&self, rows: usize) -> Result<Vec<f64>> {
+        let mut weights = self.to_numbers()?;
+        weights.iter_mut().filter(|weight| weight.is_nan()).for_each(|weight| *weight = 0.0);
+        require::weights(&weights, rows)
+            .map_err(|error| error.in_column(printable(self.name())))?;
+        Ok(weights)
     }
 
     fn not_numbers(&self) -> Error {
