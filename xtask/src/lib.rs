@@ -33,3 +33,6 @@ mod models {}
 
 #[doc = include_str!("../../docs/saved-models.md")]
 mod saved_models {}
+
+#[doc = include_str!("../../README.md")]
+mod readme {}
