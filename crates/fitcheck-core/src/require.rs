@@ -1,5 +1,6 @@
 //! Checks of arguments, worded the same way everywhere.
 
+use crate::kernels::vectorized;
 use crate::{Error, ErrorKind, Result, Rows};
 
 /// The error for a `value` that is NaN or infinite.
@@ -14,7 +15,10 @@ pub fn not_finite(value: f64) -> Error {
 /// Refuses NaN and infinity among the `values` of `what`, naming the first.
 pub fn finite(what: &str, values: &[f64]) -> Result<()> {
     // Without a branch the common case vectorises.
-    if values.iter().fold(true, |all, value| all & value.is_finite()) {
+    if vectorized(
+        #[inline(always)]
+        || values.iter().fold(true, |all, value| all & value.is_finite()),
+    ) {
         return Ok(());
     }
     let row = values.iter().take_while(|value| value.is_finite()).count();

@@ -58,11 +58,8 @@ pub trait LabelType: Clone + Send + Sync {
     /// A cheap value that is equal exactly when the labels are.
     fn key(&self) -> impl Hash + Eq + '_;
 
-    /// The value, if it is a whole number from 0 to 255.
-    #[inline]
-    fn small_number(&self) -> Option<u8> {
-        self.to_number().filter(|&value| f64::from(value as u8) == value).map(|value| value as u8)
-    }
+    /// The value, if it is an integer from 0 to 255 or a boolean. These need no hashing.
+    fn small_number(&self) -> Option<u8>;
 
     /// The order of classes: numbers by value, text by code point.
     fn order(&self, other: &Self) -> Ordering {
@@ -74,7 +71,7 @@ pub trait LabelType: Clone + Send + Sync {
 }
 
 macro_rules! label_types {
-    ($($type:ty),* => |$value:ident| $label:expr, $number:expr, $key:expr) => {$(
+    ($($type:ty),* => |$value:ident| $label:expr, $number:expr, $key:expr, $small:expr) => {$(
         impl LabelType for $type {
             fn to_label(&self) -> Label {
                 let $value = self;
@@ -92,18 +89,24 @@ macro_rules! label_types {
                 let $value = self;
                 $key
             }
+
+            #[inline]
+            fn small_number(&self) -> Option<u8> {
+                let $value = self;
+                $small
+            }
         }
     )*};
 }
 
-label_types!(bool => |v| Label::Bool(*v), Some(f64::from(*v)), *v);
-label_types!(String, &str, char => |_v| Label::Text(_v.to_string()), None, _v);
+label_types!(bool => |v| Label::Bool(*v), Some(f64::from(*v)), *v, Some(u8::from(*v)));
+label_types!(String, &str, char => |_v| Label::Text(_v.to_string()), None, _v, None);
 label_types!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => |v|
     i64::try_from(*v as i128).map_or_else(|_| Label::Text(v.to_string()), Label::Integer),
-    Some(*v as f64), *v);
+    Some(*v as f64), *v, u8::try_from(*v as i128).ok());
 // Adding zero turns -0 into 0.
-label_types!(f64 => |v| Label::number(*v), Some(*v), (v + 0.0).to_bits());
-label_types!(f32 => |v| Label::number(f64::from(*v)), Some(f64::from(*v)), (v + 0.0).to_bits());
+label_types!(f64 => |_v| Label::number(*_v), Some(*_v), (_v + 0.0).to_bits(), None);
+label_types!(f32 => |_v| Label::number(f64::from(*_v)), Some(f64::from(*_v)), (_v + 0.0).to_bits(), None);
 label_types!(Label => |v| v.clone(),
 match v {
     Label::Bool(value) => value.to_number(),
@@ -116,7 +119,8 @@ match v {
     Label::Integer(value) => (1, *value as u64, ""),
     Label::Number(value) => (2, value.to_bits(), ""),
     Label::Text(value) => (3, 0, value.as_str()),
-});
+},
+    if let Label::Integer(value) = v { value.small_number() } else { None });
 
 /// The distinct `labels`, sorted, and the position among them of each label.
 ///
@@ -133,7 +137,6 @@ pub fn encode_labels<'a, L: LabelType + 'a>(
     codes.clear();
     let mut seen = FxHashMap::default();
     let mut distinct: Vec<&L> = Vec::new();
-    // Most labels are small whole numbers or booleans, which need no hashing.
     let mut small = [None; 256];
     for (row, label) in labels.enumerate() {
         let slot = label.small_number().map(usize::from);

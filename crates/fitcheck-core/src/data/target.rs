@@ -4,7 +4,7 @@ use ndarray::{ArrayBase, ArrayRef1, Ix1};
 use serde::{Deserialize, Serialize};
 
 use super::{Classes, Label, LabelType, Rows, encode_labels};
-use crate::kernels::large_zeros;
+use crate::kernels::{large_zeros, vectorized};
 use crate::{Error, ErrorKind, Result, require};
 
 /// What an estimator predicts.
@@ -96,7 +96,12 @@ impl Target {
 }
 
 fn positions<T>(values: &[T], test: impl Fn(&T) -> bool) -> Vec<usize> {
-    (0..values.len()).filter(|&row| test(&values[row])).collect()
+    // There are seldom any, and a search without branches shows that quickly.
+    let any = vectorized(
+        #[inline(always)]
+        || values.iter().fold(false, |any, value| any | test(value)),
+    );
+    (0..if any { values.len() } else { 0 }).filter(|&row| test(&values[row])).collect()
 }
 
 pub(super) fn wrong_task(wanted: Task) -> Error {

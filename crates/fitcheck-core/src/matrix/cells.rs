@@ -228,7 +228,7 @@ fn cut(sets: &mut [Vec<&mut View<'_>>], limit: usize) {
 
 /// For each row, a bit for each of the ascending `sets` that holds it.
 fn memberships(sets: &[&Rows], row_count: usize) -> Vec<u128> {
-    const STRETCH: usize = 2048;
+    const STRETCH: usize = 8192;
     let mut memberships = vec![0; if sets.is_empty() { 0 } else { row_count }];
     memberships.par_chunks_mut(STRETCH).enumerate().for_each(|(stretch, memberships)| {
         let start = stretch * STRETCH;

@@ -8,6 +8,9 @@ use crate::kernels::{large_zeros, vectorized};
 /// How many keys are compared at once. A cell with more is sorted and searched.
 const WINDOW: usize = 4;
 
+/// Each range of values has two buckets, and writing to more at once overruns the cache.
+const MOST_RANGES: usize = 128;
+
 /// The chance that a value whose code is `group` exceeds one whose code is not, a tie counting
 /// one half. `None` unless there are values of both sorts.
 ///
@@ -21,7 +24,7 @@ const WINDOW: usize = 4;
 pub fn exceedance(values: &[f64], codes: &[u32], group: u32) -> Option<f64> {
     let length = values.len().min(codes.len());
     let (values, codes) = (&values[..length], &codes[..length]);
-    let ranges = Buckets::new(values, &|&value| sort_key(value));
+    let ranges = Buckets::new(values, &|&value| sort_key(value), MOST_RANGES);
     let key = |index: usize| sort_key(values[index]);
     let bucket = |index| 2 * ranges.of(key(index)) + usize::from(codes[index] == group);
     let mut keys = large_zeros(length);

@@ -63,7 +63,7 @@ fn sort_into<T: Copy + Send + Sync>(items: &[T], output: &mut [T], key: impl Fn(
         output.copy_from_slice(items);
         return sort_in_cache(output, &mut Vec::new(), &key);
     }
-    let ranges = Buckets::new(items, &key);
+    let ranges = Buckets::new(items, &key, MOST_BUCKETS);
     let buckets =
         deal(items.len(), |i| items[i], |i| ranges.of(key(&items[i])), ranges.count, output);
     buckets
@@ -80,12 +80,12 @@ pub(super) struct Buckets {
 }
 
 impl Buckets {
-    pub(super) fn new<T>(items: &[T], key: &impl Fn(&T) -> u64) -> Self {
+    pub(super) fn new<T>(items: &[T], key: &impl Fn(&T) -> u64, most: usize) -> Self {
         const PROBES: usize = 8;
         if items.len() < LONG {
             return Self { count: 1, low: 0, shift: 0, of_cell: vec![0] };
         }
-        let count = (items.len() / BUCKET_LENGTH).min(MOST_BUCKETS);
+        let count = (items.len() / BUCKET_LENGTH).min(most);
         let stride = (items.len() / (count * PROBES)) | 1;
         let mut probes: Vec<u64> = items.iter().step_by(stride).map(key).collect();
         probes.sort_unstable();
