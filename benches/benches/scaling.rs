@@ -25,8 +25,7 @@ fn measure(workload: &Workload, inputs: &Inputs, threads: usize) -> Result<(f64,
 }
 
 fn main() -> Result<()> {
-    // A filter is meant for the criterion benchmarks, and `cargo test` passes no `--bench`.
-    if std::env::args().skip(1).ne(["--bench"]) {
+    if !fitcheck_benches::is_unfiltered_bench() {
         return Ok(());
     }
     let cases = [

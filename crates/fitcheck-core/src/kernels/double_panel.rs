@@ -71,6 +71,13 @@ impl DoublePanel {
         );
     }
 
+    fn has_low_parts(&self) -> bool {
+        vectorized(
+            #[inline(always)]
+            || self.low.values().iter().fold(false, |any, &low| any | (low != 0.0)),
+        )
+    }
+
     fn column_norms(&self) -> Vec<f64> {
         let (mut sums, mut squares) =
             (vec![0.0; self.high.stride()], vec![0.0; self.high.stride()]);
@@ -82,7 +89,11 @@ impl DoublePanel {
     pub(crate) fn add_product(&mut self, a: &Self, b: &Self) {
         let left = a.column_norms();
         let right = if std::ptr::eq(a, b) { left.clone() } else { b.column_norms() };
-        pulp::Arch::new().dispatch(DoubleProduct { sum: self, a, b, norms: (left, right) });
+        let (sum, norms) = (self, (left, right));
+        match a.has_low_parts() || (!std::ptr::eq(a, b) && b.has_low_parts()) {
+            true => pulp::Arch::new().dispatch(DoubleProduct::<true> { sum, a, b, norms }),
+            false => pulp::Arch::new().dispatch(DoubleProduct::<false> { sum, a, b, norms }),
+        }
     }
 
     /// The entry of a symmetric matrix of which the upper triangle is known.
@@ -92,7 +103,7 @@ impl DoublePanel {
     }
 }
 
-struct DoubleProduct<'a> {
+struct DoubleProduct<'a, const HAS_LOW_PARTS: bool> {
     sum: &'a mut DoublePanel,
     a: &'a DoublePanel,
     b: &'a DoublePanel,
@@ -101,7 +112,7 @@ struct DoubleProduct<'a> {
 
 /// Each running sum starts from a bias that outweighs all its terms. Successive sums then differ
 /// exactly, so one more fused operation recovers each step's rounding error.
-impl WithSimd for DoubleProduct<'_> {
+impl<const HAS_LOW_PARTS: bool> WithSimd for DoubleProduct<'_, HAS_LOW_PARTS> {
     type Output = ();
 
     #[inline(always)]
@@ -130,9 +141,11 @@ impl WithSimd for DoubleProduct<'_> {
                     for i in 0..ROWS {
                         let a = simd.splat_f64s(a_high[i]);
                         let next = simd.mul_add_f64s(a, b_high, highs[i]);
-                        let error = simd.mul_add_f64s(a, b_high, simd.sub_f64s(highs[i], next));
-                        let error = simd.mul_add_f64s(a, b_low, error);
-                        let error = simd.mul_add_f64s(simd.splat_f64s(a_low[i]), b_high, error);
+                        let mut error = simd.mul_add_f64s(a, b_high, simd.sub_f64s(highs[i], next));
+                        if HAS_LOW_PARTS {
+                            error = simd.mul_add_f64s(a, b_low, error);
+                            error = simd.mul_add_f64s(simd.splat_f64s(a_low[i]), b_high, error);
+                        }
                         (highs[i], lows[i]) = (next, simd.add_f64s(lows[i], error));
                     }
                 }

@@ -1,13 +1,18 @@
 //! Matrix products of blocks that are already in the cache.
 //!
 //! At a few dozen columns, a general library spends most of its time repacking its operands.
-//! Panels need none of that, so small products have their own kernel and large ones go to faer.
+//! Panels need none of that, so they have their own kernel, and only large full products go to faer.
+
+use std::ops::Range;
 
 use faer::linalg::matmul::triangular::{BlockStructure, matmul};
 use faer::{Accum, MatMut, MatRef, Par};
 use pulp::{Simd, WithSimd};
 
-use super::{LANES, Panel};
+use super::{LANES, Panel, blocks};
+
+/// This many columns of a deep block stay in the second-level cache while all rows meet them.
+const CACHED_COLUMNS: usize = 192;
 
 /// Which entries of a product are wanted. Others may be written too.
 #[derive(Clone, Copy, PartialEq)]
@@ -57,9 +62,8 @@ fn as_faer(panel: &Panel, rows: usize, columns: usize) -> MatRef<'_, f64> {
 fn multiply(sum: &mut Panel, a: MatRef<'_, f64>, b: &Panel, part: Part) {
     assert!(a.nrows() == sum.row_count() && a.ncols() == b.row_count());
     assert!(sum.stride() == b.stride() && b.stride() > 1);
-    if b.values().len() > 1 << 15 && a.nrows() > 16 {
-        let columns = if part == Part::Upper { a.nrows() } else { b.columns() };
-        return add_wide_product(sum, a, as_faer(b, b.row_count(), columns).transpose(), part);
+    if part == Part::All && b.values().len() > 1 << 15 && a.nrows() > 16 {
+        return add_wide_product(sum, a, as_faer(b, b.row_count(), b.columns()).transpose(), part);
     }
     pulp::Arch::new().dispatch(Tiles { sum, a, b, part });
 }
@@ -104,25 +108,37 @@ impl WithSimd for Tiles<'_> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        let mut row = 0;
-        while row < self.a.nrows() {
-            row += match self.a.nrows() - row {
-                8.. if S::REGISTER_COUNT >= 32 => self.strip::<S, 8>(simd, row),
-                4.. => self.strip::<S, 4>(simd, row),
-                2.. => self.strip::<S, 2>(simd, row),
-                _ => self.strip::<S, 1>(simd, row),
-            };
+        for columns in blocks(0..self.b.columns(), CACHED_COLUMNS) {
+            let vectors = columns.start / S::F64_LANES..columns.end.div_ceil(S::F64_LANES);
+            let rows =
+                self.a.nrows().min(if self.part == Part::Upper { columns.end } else { usize::MAX });
+            let mut row = 0;
+            while row < rows {
+                row += match rows - row {
+                    8.. if S::REGISTER_COUNT >= 32 => {
+                        self.strip::<S, 8>(simd, row, vectors.clone())
+                    }
+                    4.. => self.strip::<S, 4>(simd, row, vectors.clone()),
+                    2.. => self.strip::<S, 2>(simd, row, vectors.clone()),
+                    _ => self.strip::<S, 1>(simd, row, vectors.clone()),
+                };
+            }
         }
     }
 }
 
 impl Tiles<'_> {
     #[inline(always)]
-    fn strip<S: Simd, const ROWS: usize>(&mut self, simd: S, row: usize) -> usize {
-        let mut vector = if self.part == Part::Upper { row / S::F64_LANES } else { 0 };
-        let vectors = self.b.columns().div_ceil(S::F64_LANES);
-        while vector < vectors {
-            vector += match vectors - vector {
+    fn strip<S: Simd, const ROWS: usize>(
+        &mut self,
+        simd: S,
+        row: usize,
+        vectors: Range<usize>,
+    ) -> usize {
+        let mut vector =
+            vectors.start.max(if self.part == Part::Upper { row / S::F64_LANES } else { 0 });
+        while vector < vectors.end {
+            vector += match vectors.end - vector {
                 7.. if ROWS == 1 => self.tile::<S, ROWS, 7>(simd, row, vector),
                 4.. if ROWS <= 2 => self.tile::<S, ROWS, 4>(simd, row, vector),
                 3 | 5.. => self.tile::<S, ROWS, 3>(simd, row, vector),

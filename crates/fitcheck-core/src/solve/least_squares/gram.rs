@@ -23,6 +23,9 @@ impl Gram {
         // The reader's columns are [x, 1, y]. It must not centre them, since that rounds.
         let (unmoved, mut shifts) =
             (vec![0.0; ones], Scan { view, response, square: true }.origin(rows));
+        if view.weights.is_none() {
+            leave_near_zero(&mut shifts, rows, view, response);
+        }
         shifts.insert(ones, 0.0);
         shifts.resize(size.next_multiple_of(LANES), 0.0);
         let mut reader = Reader::deep(view.data, rows, &unmoved);
@@ -84,5 +87,18 @@ impl Gram {
                 }
             },
         );
+    }
+}
+
+/// Drops the shift of each variable that some row shows to be large beside its offset. That costs
+/// a few of the 32 digits, and unshifted values have no low parts to multiply.
+fn leave_near_zero(shifts: &mut [f64], rows: &Rows, view: &View<'_>, response: Option<&[f64]>) {
+    for row in rows.iter().take(8) {
+        let values = view.data.row(row).into_iter().copied().chain(response.map(|y| y[row]));
+        for (shift, value) in shifts.iter_mut().zip(values) {
+            if (value - *shift).abs() > 0.1 * shift.abs() {
+                *shift = 0.0;
+            }
+        }
     }
 }
