@@ -18,9 +18,7 @@ def tails(a: Any, b: Any, f: Any) -> tuple[Any, Any]:
     if b is None:
         constant = a * mp.log(a) - mp.loggamma(a)
     else:
-        constant = (
-            a * mp.log(a / b) + mp.loggamma(a + b) - mp.loggamma(a) - mp.loggamma(b)
-        )
+        constant = a * mp.log(a / b) + mp.loggamma(a + b) - mp.loggamma(a) - mp.loggamma(b)
 
     def log_density(s: Any) -> Any:
         decay = a * mp.exp(s) if b is None else (a + b) * mp.log1p(a / b * mp.exp(s))
@@ -28,11 +26,7 @@ def tails(a: Any, b: Any, f: Any) -> tuple[Any, Any]:
 
     start = mp.log(f)
     top = log_density(start)
-    step = (
-        mp.mpf(1 if start > 0 else -1)
-        / (1 + mp.sqrt(a if b is None else min(a, b)))
-        / 64
-    )
+    step = mp.mpf(1 if start > 0 else -1) / (1 + mp.sqrt(a if b is None else min(a, b))) / 64
     knots = [start]
     while log_density(knots[-1]) > top - 45:
         knots.append(knots[-1] + step)
@@ -54,13 +48,9 @@ def points(centre: float, spread: float) -> list[float]:
 def main() -> None:
     rows: list[list[Any]] = []
 
-    def add(
-        family: str, first: float, second: float, x: float, both: tuple[Any, Any]
-    ) -> None:
+    def add(family: str, first: float, second: float, x: float, both: tuple[Any, Any]) -> None:
         if min(both) > 1e-300:
-            rows.append(
-                [family, first, second, x, *(float(mp.nstr(p, 14)) for p in both)]
-            )
+            rows.append([family, first, second, x, *(float(mp.nstr(p, 14)) for p in both)])
 
     for df in [0.001, 0.3, 1, 2, 7, 29, 400, 1e6, 1.9e7, 2.1e7, 1e10, 1e18]:
         half = mp.mpf(df) / 2
@@ -93,9 +83,7 @@ def main() -> None:
         add("gamma", a, 1, x, tails(mp.mpf(a), None, x / mp.mpf(a)))
     for x in [-37.0, -12.0, -1.0, 0.001, 2.5, 8.0]:
         add("normal", 0, 1, x, (mp.ncdf(x), mp.ncdf(-x)))
-    OUTPUT.write_text(
-        json.dumps(rows, separators=(",", ":")).replace("],", "],\n") + "\n"
-    )
+    OUTPUT.write_text(json.dumps(rows, separators=(",", ":")).replace("],", "],\n") + "\n")
 
 
 mp.mp.dps = 50

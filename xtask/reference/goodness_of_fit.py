@@ -22,9 +22,7 @@ def kolmogorov() -> list[list[float]]:
 
 
 def tight(function: Any, start: Any, args: Any = (), disp: int = 0) -> Any:
-    return optimize.fmin(
-        function, start, args, xtol=1e-11, ftol=1e-14, maxfun=9000, disp=disp
-    )
+    return optimize.fmin(function, start, args, xtol=1e-11, ftol=1e-14, maxfun=9000, disp=disp)
 
 
 def families(x: Any) -> list[dict[str, Any]]:
@@ -59,9 +57,7 @@ def bootstrap(x: Any) -> list[list[Any]]:
     rows = []
     for name, family in [("gamma", stats.gamma), ("exponential", stats.expon)]:
         tests = [
-            stats.goodness_of_fit(
-                family, x, known_params={"loc": 0}, statistic=kind, rng=1
-            )
+            stats.goodness_of_fit(family, x, known_params={"loc": 0}, statistic=kind, rng=1)
             for kind in ["ad", "ks"]
         ]
         rows.append([name, [[test.statistic, test.pvalue] for test in tests]])
