@@ -25,7 +25,17 @@ impl<'a> PrincipalAxes<'a> {
         }
         let moments = view.moments(Order::Covariances)?;
         let products = moments.products().expect("covariances have products");
-        let (mut squares, vectors) = leading_eigen(products, wanted.max(1))?;
+        let (mut squares, mut vectors) = leading_eigen(products, wanted.max(1))?;
+        // A constant column has no part in an axis that varies. The rounding left in its place
+        // would be magnified by a new row in which that column is large.
+        for (mut loadings, _) in vectors
+            .rows_mut()
+            .into_iter()
+            .zip(products.diag())
+            .filter(|(_, square)| **square == 0.0)
+        {
+            loadings.mapv_inplace(|loading| if loading.abs() < 1e-8 { 0.0 } else { loading });
+        }
         squares.iter_mut().for_each(|square| *square = square.max(0.0));
         Ok(Self { moments, squares, vectors, space: None })
     }

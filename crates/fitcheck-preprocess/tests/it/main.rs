@@ -120,6 +120,17 @@ fn a_few_components_of_many_columns_are_the_first_of_all() -> Result<()> {
 }
 
 #[test]
+fn a_column_that_was_constant_in_training_moves_no_score() -> Result<()> {
+    let mut x = noise(40, 8);
+    x.column_mut(4).fill(0.0);
+    let pca = Pca::new(7).fit(&x)?;
+    let expected = pca.transform(&x)?;
+    x.column_mut(4).fill(1e12);
+    assert_eq!(pca.transform(&x)?, expected);
+    Ok(())
+}
+
+#[test]
 fn saved_moments_of_chunks_merge_into_those_of_the_whole() -> Result<()> {
     let near = noise(9000, 3).mapv(|value| (value * 1024.0).round() / 1024.0);
     let far = &near + 1e12;
