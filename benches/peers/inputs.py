@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
+import polars as pl
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
@@ -33,6 +35,28 @@ class Inputs:
 
     def agrees(self, answer: list[float]) -> bool:
         return bool(np.abs(self.ours - answer).max() <= self.allowance)
+
+    @property
+    def second(self) -> Array:
+        """The first column, as a second sample beside the response."""
+        return self.x[:, 0]
+
+    @cached_property
+    def group_names(self) -> Array:
+        return np.array([f"g{group:03}" for group in self.groups])
+
+    @cached_property
+    def columns(self) -> dict[str, Array]:
+        columns = {f"x{index}": column.copy() for index, column in enumerate(self.x.T)}
+        return columns | {"y": self.y} | ({"g": self.group_names} if self.groups.size else {})
+
+    @cached_property
+    def table(self) -> Any:
+        return pl.DataFrame(self.columns)
+
+    @cached_property
+    def frame(self) -> Any:
+        return pd.DataFrame(self.columns)
 
     @cached_property
     def folds(self) -> list[tuple[Array, Array]]:

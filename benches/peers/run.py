@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 from inputs import Inputs
 from joblib import Parallel, delayed
-from tasks import TASKS, Run, warm_up
+from tasks.common import TASKS, Run, warm_up
 
 MOST_RUNS = 7
 PATIENCE_SECONDS = 1.5

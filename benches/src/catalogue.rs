@@ -52,6 +52,10 @@ pub fn workloads() -> Vec<Workload> {
     let binary = |rows, columns| Shape::new(rows, columns, 2);
     let standard = |rows, columns| Shape { standard: true, ..binary(rows, columns) };
     let table = |shape| Shape { form: Form::Table, ..shape };
+    let file = |shape| Shape { form: Form::File, ..shape };
+    let sample = |rows| Shape { standard: true, ..numeric(rows, 1) };
+    let (large, scored, frame) =
+        (sample(3_000_000), standard(2_000_000, 1), table(numeric(400_000, 24)));
     let wdbc = Shape { form: Form::Wdbc, ..binary(569, 30) };
     let (linear, logistic) = (numeric(300_000, 37), binary(120_000, 37));
     workloads! {
@@ -67,7 +71,7 @@ pub fn workloads() -> Vec<Workload> {
         "scale": scale, numeric(1_000_000, 50), 3.0, EXACT;
         "qq": qq, numeric(10_000_000, 1), 2.5, EXACT;
         "auc": auc, binary(5_000_000, 1), 15.0, EXACT;
-        "csv": csv, Shape { form: Form::File, ..numeric(1_000_000, 20) }, 1.0, EXACT;
+        "csv": csv, file(numeric(1_000_000, 20)), 1.0, EXACT;
 
         "ols_fit/tiny": ols_fit, numeric(100, 2), 2.0, EXACT;
         "ols_fit/narrow": ols_fit, numeric(2_000_000, 2), 2.0, EXACT;
@@ -115,9 +119,121 @@ pub fn workloads() -> Vec<Workload> {
         "predict/one_row": predict_one, logistic, 2.0, ITERATED;
         "predict/million_rows": predict, binary(1_000_000, 37), 2.0, ITERATED;
         "qq/small": qq, numeric(100, 1), 2.0, EXACT;
-        "qq/band": qq_band, numeric(1_000_000, 1);
-        "plot/ten_million": scatter_svg, numeric(10_000_000, 1);
+        "qq/t": qq_t, sample(500_000), 2.0, EXACT;
+        "qq/two_samples": qq_two_samples, sample(2_000_000), 2.0, EXACT;
+        "qq/band": qq_band, sample(1_000_000);
         "check/linear": check_formula, table(numeric(100_000, 30));
         "check/logistic": check_formula, table(binary(100_000, 30));
+
+        "formula/splines": formula_splines, Shape { groups: 10, ..table(numeric(200_000, 3)) }, 2.0, EXACT;
+        "formula/imputed_cv": formula_impute_cv, Shape { missing: 0.05, ..table(binary(40_000, 37)) }, 2.0, ITERATED;
+        "formula/model_matrix": design_matrix, Shape { groups: 10, ..frame }, 2.0, EXACT;
+        "formula/predict": formula_predict, table(numeric(1_000_000, 24)), 2.0, EXACT;
+        "formula/save_and_load": save_and_load, table(numeric(1000, 24)), 2.0, EXACT;
+        "lm/robust_errors": robust_errors, frame, 2.0, EXACT;
+        "lm/cooks_distance": cooks_distances, frame, 2.0, EXACT;
+        "lm/prediction_interval": prediction_interval, frame, 2.0, EXACT;
+        "lm/vif": inflation, table(numeric(20_000, 24)), 2.0, EXACT;
+        "lm/anova": anova, frame, 2.0, EXACT;
+        "lm/breusch_pagan": breusch_pagan, frame, 2.0, EXACT;
+        "lm/reset": reset, frame, 2.0, EXACT;
+        "lm/durbin_watson": durbin_watson_test, frame;
+
+        "prepare/impute_mean": impute_mean, Shape { missing: 0.05, ..linear }, 2.0, EXACT;
+        "prepare/impute_median": impute_median, Shape { missing: 0.05, ..linear }, 2.0, EXACT;
+        "prepare/scale_inverse": scale_inverse, linear, 2.0, EXACT;
+        "prepare/pca_inverse": pca_inverse, linear, 2.0, EXACT;
+        "prepare/labels": encode_labels, Shape { groups: 200, ..sample(1_000_000) }, 2.0, EXACT;
+
+        "resample/auc": logit_cv_auc, logistic, 2.0, ITERATED;
+        "resample/time_series": ols_time_series, linear, 2.0, EXACT;
+        "resample/shuffle_split": ols_shuffle_split, numeric(100_000, 37), 2.0, SAMPLED;
+        "resample/nested": ridge_nested, Shape { folds: 5, ..numeric(10_000, 24) }, 2.0, ITERATED;
+        "resample/comparison": ridge_comparison, numeric(100_000, 37), 2.0, EXACT;
+        "resample/validation_curve": pca_validation_curve, binary(20_000, 37), 2.0, ITERATED;
+        "resample/importance": importance, Shape { folds: 5, ..numeric(50_000, 24) }, 2.0, SAMPLED;
+        "resample/bootstrap_mean": bootstrap_mean, sample(5000), 2.0, SAMPLED;
+        "resample/bootstrap_auc": bootstrap_auc, standard(5000, 1), 2.0, SAMPLED;
+        "split/holdout": holdout, linear, 2.0, EXACT;
+        "split/stratified_holdout": stratified_holdout, binary(300_000, 37), 2.0, ITERATED;
+        "split/folds": split_folds, sample(1_000_000), 2.0, ITERATED;
+        "split/stratified": split_folds, binary(1_000_000, 1), 2.0, ITERATED;
+        "split/groups": split_folds, Shape { groups: 5000, ..sample(1_000_000) }, 2.0, ITERATED;
+        "split/stratified_groups": split_folds, Shape { groups: 5000, ..binary(200_000, 1) }, 2.0, ITERATED;
+
+        "metric/accuracy": accuracy, scored, 2.0, EXACT;
+        "metric/f1_macro": f1_macro, Shape { classes: 10, ..scored }, 2.0, EXACT;
+        "metric/confusion": confusion, Shape { classes: 10, ..scored }, 2.0, EXACT;
+        "metric/log_loss": log_loss, scored, 2.0, EXACT;
+        "metric/brier": brier, scored, 2.0, EXACT;
+        "metric/rmse": rmse, large, 2.0, EXACT;
+        "metric/r2": r2, large, 2.0, EXACT;
+        "metric/weighted_auc": auc, Shape { weighted: true, ..scored }, 2.0, EXACT;
+        "metric/average_precision": average_precision, scored, 2.0, EXACT;
+        "metric/roc_curve": roc_points, scored, 2.0, EXACT;
+        "metric/precision_recall": precision_recall_points, scored, 2.0, EXACT;
+        "metric/calibration": calibration, scored, 2.0, EXACT;
+
+        "stats/mean": sample_mean, sample(10_000_000), 2.0, EXACT;
+        "stats/std_dev": sample_sd, large, 2.0, EXACT;
+        "stats/median": sample_median, large, 2.0, EXACT;
+        "stats/quantiles": sample_quantiles, large, 2.0, EXACT;
+        "stats/sorted": sort, large, 2.0, EXACT;
+        "stats/ecdf": ecdf_at_zero, large, 2.0, EXACT;
+        "stats/bincount": count_groups, Shape { groups: 200, ..large }, 2.0, EXACT;
+        "stats/linregress": line_fit, large, 2.0, EXACT;
+        "stats/moving_5": moving_5, large, 2.0, EXACT;
+        "stats/moving_101": moving_101, large, 2.0, EXACT;
+        "stats/acf": autocorrelations, sample(1_000_000), 2.0, EXACT;
+        "stats/acf_5000_lags": many_autocorrelations, sample(200_000), 2.0, EXACT;
+        "stats/lowess": smooth, sample(10_000), 2.0, ITERATED;
+        "stats/fit_gamma": fit_gamma, sample(500_000), 2.0, EXACT;
+        "stats/fit_weibull": fit_weibull, sample(100_000), 2.0, ITERATED;
+        "stats/fit_t": fit_t, sample(100_000), 2.0, ITERATED;
+        "stats/normal_tails": normal_tails, sample(500_000), 2.0, EXACT;
+        "stats/t_tails": t_tails, sample(500_000), 2.0, EXACT;
+        "stats/chi_squared_tails": chi_squared_tails, sample(500_000), 2.0, EXACT;
+        "stats/t_quantiles": t_quantiles, sample(100_000), 2.0, EXACT;
+        "test/shapiro_wilk": shapiro, sample(5000), 2.0, EXACT;
+        "test/anderson_darling": anderson, sample(1_000_000), 2.0, EXACT;
+        "test/lilliefors": lilliefors_test, sample(1_000_000), 2.0, EXACT;
+        "test/ks": ks_one, sample(1_000_000), 2.0, EXACT;
+        "test/ks_two_sample": ks_two, sample(2_000_000), 2.0, ITERATED;
+        "test/ks_two_sample_exact": ks_two, sample(9001), 2.0, EXACT;
+        "test/ljung_box": ljung_box_test, sample(1_000_000), 2.0, EXACT;
+        "test/durbin_watson": durbin_watson_statistic, large, 2.0, EXACT;
+        "minimize/nelder_mead": minimize_simplex, sample(1000), 2.0, EXACT;
+        "minimize/grid": minimize_on_grid, sample(1000), 2.0, EXACT;
+
+        "table/csv_small": csv, file(numeric(500, 20)), 2.0, EXACT;
+        "table/csv_wide": csv, file(numeric(500, 20_000)), 2.0, EXACT;
+        "table/csv_factor": csv, Shape { groups: 200, ..file(numeric(1_000_000, 3)) }, 2.0, EXACT;
+        "table/csv_text": csv, Shape { groups: 200, factors: 6, ..file(sample(1_000_000)) }, 2.0, EXACT;
+        "table/csv_ids": csv, Shape { groups: 1 << 40, ..file(sample(1_000_000)) }, 2.0, EXACT;
+        "table/write_csv": write_csv, Shape { groups: 200, ..frame }, 2.0, ITERATED;
+        "table/to_array": table_to_array, frame, 2.0, EXACT;
+        "table/from_array": table_from_array, frame, 2.0, EXACT;
+        "table/filter": filter_rows, Shape { groups: 200, ..frame }, 2.0, EXACT;
+        "table/drop_missing": drop_missing, Shape { missing: 0.01, ..frame }, 2.0, EXACT;
+
+        "plot/scatter": scatter_png, sample(1000), 2.0, EXACT;
+        "plot/scatter_svg": scatter_svg, sample(1000), 2.0, EXACT;
+        "plot/scatter_large": scatter_png, large, 2.0, EXACT;
+        "plot/line": line_png, sample(200_000), 2.0, EXACT;
+        "plot/histogram": histogram_png, large, 2.0, EXACT;
+        "plot/qq": qq_png, sample(5000), 2.0, EXACT;
+        "plot/roc": roc_png, standard(200_000, 1), 2.0, EXACT;
+        "plot/diagnostics": diagnostics_png, table(numeric(5000, 8)), 2.0, EXACT;
+
+        "command/lm": command_lm, file(numeric(1_000_000, 20)), 2.0, EXACT;
+        "command/logit": command_logit, file(standard(300_000, 24)), 2.0, ITERATED;
+        "command/qq": command_qq, file(numeric(300_000, 24)), 2.0, EXACT;
+        "command/pca": command_pca, file(numeric(300_000, 24)), 2.0, EXACT;
+        "command/predict": command_predict, file(numeric(300_000, 24)), 2.0, ITERATED;
+        "command/cv": command_cv, file(numeric(300_000, 24)), 2.0, ITERATED;
+        "command/cv_logistic": command_cv, file(binary(300_000, 24)), 2.0, ITERATED;
+        "command/curve": command_curve, file(numeric(300_000, 24)), 2.0, ITERATED;
+        "command/tune": command_tune, file(numeric(300_000, 24)), 2.0, ITERATED;
+        "command/check": command_check, file(numeric(300_000, 24));
     }
 }

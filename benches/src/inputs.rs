@@ -1,9 +1,11 @@
 //! Seeded data for the workloads.
 
+use std::any::Any;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use fitcheck::prelude::*;
-use fitcheck::table::CsvReader;
+use fitcheck::table::{Column, Values};
 use ndarray::{ArrayView2, Axis, ShapeBuilder, s};
 
 /// How a matrix lies in memory.
@@ -41,6 +43,8 @@ pub struct Shape {
     pub(crate) missing: f64,
     /// How many groups the rows fall into. Folds keep groups whole; tables have them as a factor.
     pub(crate) groups: usize,
+    /// How many columns of text a table with groups has.
+    pub(crate) factors: usize,
     /// How many folds.
     pub folds: usize,
     pub(crate) repeats: usize,
@@ -69,6 +73,7 @@ impl Shape {
             weighted: false,
             missing: 0.0,
             groups: 0,
+            factors: 1,
             folds: 10,
             repeats: 1,
             form: Form::Matrix,
@@ -130,8 +135,7 @@ pub struct Inputs {
     pub(crate) table: Table,
     /// The table as a CSV file, if the shape is a file.
     pub file: PathBuf,
-    /// A model of the data, for the workloads that only predict.
-    pub(crate) model: std::sync::OnceLock<crate::tasks::Classifier>,
+    prepared: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 /// The top folder of the workspace.
@@ -150,9 +154,9 @@ impl Inputs {
         if matches!(shape.form, Form::Table | Form::File) {
             table = Table::from_array((0..shape.columns).map(|column| format!("x{column}")), &x)?
                 .with_column("y", y.clone())?;
-            if shape.groups > 0 {
-                table =
-                    table.with_column("g", groups.iter().map(|group| format!("g{group:03}")))?;
+            for factor in (0..shape.factors).filter(|_| shape.groups > 0) {
+                let shifted = groups.iter().cycle().skip(factor).take(groups.len());
+                table = table.with_column("g".repeat(factor + 1), shifted.map(group_name))?;
             }
         }
         if shape.form == Form::File {
@@ -175,7 +179,7 @@ impl Inputs {
             groups,
             table,
             file,
-            model: Default::default(),
+            prepared: OnceLock::new(),
         };
         let step = inputs.column_step();
         inputs.storage.slice_mut(s![.., ..;step]).assign(&x);
@@ -191,10 +195,37 @@ impl Inputs {
         self.storage.slice(s![.., ..;self.column_step()])
     }
 
+    /// A matrix of one column, as a second sample beside the response.
+    pub(crate) fn second(&self) -> &[f64] {
+        assert_eq!(self.shape.columns, 1);
+        self.storage.as_slice().expect("one column is in order")
+    }
+
+    pub(crate) fn group_names(&self) -> impl Iterator<Item = String> {
+        self.groups.iter().map(group_name)
+    }
+
+    /// What a task needs beforehand, such as a model to predict with. The first run makes it, and
+    /// so is never the best.
+    pub(crate) fn prepared<T: Any + Send + Sync>(
+        &self,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<&T> {
+        if self.prepared.get().is_none() {
+            let made = make()?;
+            self.prepared.get_or_init(|| Box::new(made));
+        }
+        Ok(self
+            .prepared
+            .get()
+            .and_then(|made| made.downcast_ref())
+            .expect("a task prepares one thing"))
+    }
+
     /// The default folds: shuffled, and stratified for a classifier.
     pub(crate) fn folds(&self) -> Folds {
         let folds = Folds::new(self.shape.folds).repeats(self.shape.repeats);
-        if self.groups.is_empty() || self.shape.form == Form::Table {
+        if self.groups.is_empty() || self.shape.form != Form::Matrix {
             folds
         } else {
             folds.groups(&self.groups)
@@ -217,6 +248,10 @@ impl Inputs {
     }
 }
 
+fn group_name(group: &usize) -> String {
+    format!("g{group:03}")
+}
+
 fn wdbc() -> Result<(Array2<f64>, Vec<f64>)> {
     let table = CsvReader::new().no_header().read(root().join("datasets/wdbc.csv"))?;
     let (_, classes) = LabelEncoder::fit_transform(table.column("V2")?)?;
@@ -224,11 +259,14 @@ fn wdbc() -> Result<(Array2<f64>, Vec<f64>)> {
 }
 
 fn write_six_decimals(path: &Path, table: &Table) -> Result<()> {
-    let (values, names) = (table.to_array()?, table.columns().iter().map(|column| column.name()));
+    let cell = |column: &Column, row: usize| match column.values() {
+        Values::Numbers(numbers) if numbers[row].fract() != 0.0 => format!("{:.6}", numbers[row]),
+        _ => column.get(row).map(|cell| cell.to_string()).unwrap_or_default(),
+    };
     fitcheck::output::write_file(path, |file| {
-        writeln!(file, "{}", names.collect::<Vec<_>>().join(","))?;
-        for row in values.rows() {
-            let cells: Vec<_> = row.iter().map(|value| format!("{value:.6}")).collect();
+        writeln!(file, "{}", table.names().join(","))?;
+        for row in 0..table.row_count() {
+            let cells: Vec<_> = table.columns().iter().map(|column| cell(column, row)).collect();
             writeln!(file, "{}", cells.join(","))?;
         }
         Ok(())

@@ -13,7 +13,7 @@ use fitcheck_benches::{Goal, Inputs, Shape, Workload, workloads};
 
 use self::peers::Timing;
 
-/// Times fitcheck against scikit-learn, SciPy and polars, and fails if a target is missed.
+/// Times fitcheck against scikit-learn, SciPy, polars and others, and fails if a target is missed.
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask compare")]
 struct Options {
@@ -25,6 +25,9 @@ struct Options {
     /// Reuse the peers' times from their last run
     #[arg(long)]
     reuse: bool,
+    /// Give each workload at most this many rows
+    #[arg(long)]
+    rows: Option<usize>,
     /// Draw the ratios to this .svg or .png file
     #[arg(long)]
     chart: Option<PathBuf>,
@@ -53,7 +56,9 @@ fn main() -> Result<()> {
     println!("|---|---|--:|---|--:|--:|--:|--:|");
     let mut ratios = Vec::new();
     for workload in &chosen {
-        let (inputs, Shape { rows, columns, .. }) = (Inputs::new(workload.shape)?, workload.shape);
+        let mut shape = workload.shape;
+        shape.rows = shape.rows.min(options.rows.unwrap_or(usize::MAX));
+        let (inputs, Shape { rows, columns, .. }) = (Inputs::new(shape)?, shape);
         let (seconds, answer) = time(workload, &inputs).context(workload.name)?;
         let mut rest = "none | | | |".to_string();
         if let Some(goal) = workload.goal {

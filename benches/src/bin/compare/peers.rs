@@ -49,7 +49,8 @@ pub(super) fn time(
     ours: &[f64],
     reuse: bool,
 ) -> Result<Vec<Timing>> {
-    let record = folder().join(workload.name.replace('/', "-")).with_extension("json");
+    let record = format!("{}-{}.json", workload.name.replace('/', "-"), inputs.y.len());
+    let record = folder().join(record);
     if !(reuse && record.exists()) {
         let data = folder().join("data");
         export(workload, inputs, ours, &data)?;
