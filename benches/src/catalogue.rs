@@ -193,6 +193,8 @@ pub fn workloads() -> Vec<Workload> {
         "stats/normal_tails": normal_tails, sample(500_000), 2.0, EXACT;
         "stats/t_tails": t_tails, sample(500_000), 2.0, EXACT;
         "stats/chi_squared_tails": chi_squared_tails, sample(500_000), 2.0, EXACT;
+        "stats/normal_quantiles": normal_quantiles, sample(500_000), 2.0, EXACT;
+        "stats/gamma_quantiles": gamma_quantiles, sample(100_000), 2.0, EXACT;
         "stats/t_quantiles": t_quantiles, sample(100_000), 2.0, EXACT;
         "test/shapiro_wilk": shapiro, sample(5000), 2.0, EXACT;
         "test/anderson_darling": anderson, sample(1_000_000), 2.0, EXACT;

@@ -173,7 +173,7 @@ impl Inputs {
         let mut inputs = Self {
             shape,
             storage,
-            y,
+            y: fitcheck::bulk::mapped(&y, |&value| value),
             labels,
             weights,
             groups,

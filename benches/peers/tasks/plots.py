@@ -16,7 +16,8 @@ from .common import Configurations, task
 
 
 def drawn(draw: Callable[[Any], Any], extension: str, panels: int = 1) -> bytes:
-    figure, file = Figure(figsize=(6.4, 4.4), dpi=200), io.BytesIO()
+    inches = (6.4, 4.4) if panels == 1 else (9.6, 7.2)
+    figure, file = Figure(figsize=inches, dpi=200), io.BytesIO()
     draw(figure.subplots(panels, panels))
     figure.savefig(file, format=extension)
     return file.getvalue()

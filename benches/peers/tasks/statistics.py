@@ -8,7 +8,7 @@ import polars as pl
 from inputs import Array, Inputs
 from scipy import ndimage, special, stats
 from statsmodels.nonparametric.smoothers_lowess import lowess
-from statsmodels.stats.diagnostic import acorr_ljungbox, lilliefors, normal_ad
+from statsmodels.stats.diagnostic import lilliefors, normal_ad
 from statsmodels.stats.stattools import durbin_watson
 from statsmodels.tsa.stattools import acf
 
@@ -114,7 +114,7 @@ def smooth(data: Inputs) -> Configurations:
 
 @task
 def ljung_box_test(data: Inputs) -> Configurations:
-    yield "statsmodels", lambda: acorr_ljungbox(data.y, [10])["lb_stat"]
+    yield "statsmodels", lambda: acf(data.y, nlags=10, qstat=True)[1][-1]
 
 
 @task
@@ -183,7 +183,11 @@ def chi_squared_tails(data: Inputs) -> Configurations:
     yield "SciPy", lambda: glimpse(special.chdtrc(3, values))
 
 
-@task
-def t_quantiles(data: Inputs) -> Configurations:
+def points(data: Inputs, quantile: Any) -> Configurations:
     levels = (np.arange(len(data.y)) + 0.5) / len(data.y)
-    yield "SciPy", lambda: glimpse(special.stdtrit(20, levels))
+    yield "SciPy", lambda: glimpse(quantile(levels))
+
+
+TASKS["normal_quantiles"] = partial(points, quantile=special.ndtri)
+TASKS["t_quantiles"] = partial(points, quantile=partial(special.stdtrit, 20))
+TASKS["gamma_quantiles"] = partial(points, quantile=partial(special.gammaincinv, 2.5))

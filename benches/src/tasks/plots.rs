@@ -7,7 +7,7 @@ use crate::Inputs;
 
 /// The width and height that the PNG's header gives.
 fn png(figure: Figure) -> Answer {
-    let bytes = figure.size(640, 440).to_png()?;
+    let bytes = figure.to_png()?;
     Ok(bytes[16..24].as_chunks().0.iter().map(|&side| u32::from_be_bytes(side).into()).collect())
 }
 
@@ -32,13 +32,13 @@ pub(crate) fn histogram_png(inputs: &Inputs) -> Answer {
 }
 
 pub(crate) fn qq_png(inputs: &Inputs) -> Answer {
-    png(probplot(&inputs.y)?.plot())
+    png(probplot(&inputs.y)?.plot().size(640, 440))
 }
 
 pub(crate) fn roc_png(inputs: &Inputs) -> Answer {
-    png(roc_curve(&inputs.labels, inputs.second())?.plot())
+    png(roc_curve(&inputs.labels, inputs.second())?.plot().size(640, 440))
 }
 
 pub(crate) fn diagnostics_png(inputs: &Inputs) -> Answer {
-    png(inputs.prepared(|| lm("y ~ .", &inputs.table))?.clone().plot())
+    png(inputs.prepared(|| lm("y ~ .", &inputs.table))?.clone().plot().size(960, 720))
 }

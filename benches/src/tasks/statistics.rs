@@ -134,7 +134,7 @@ pub(crate) fn fit_t(inputs: &Inputs) -> Answer {
 }
 
 fn tails(inputs: &Inputs, distribution: Distribution) -> Answer {
-    Ok(glimpse(&skewed(inputs)?.iter().map(|&x| distribution.sf(x)).collect::<Vec<_>>()))
+    Ok(glimpse(&distribution.sf_each(skewed(inputs)?)))
 }
 
 pub(crate) fn normal_tails(inputs: &Inputs) -> Answer {
@@ -149,8 +149,19 @@ pub(crate) fn chi_squared_tails(inputs: &Inputs) -> Answer {
     tails(inputs, Distribution::chi_squared(3.0)?)
 }
 
+fn points(inputs: &Inputs, distribution: Distribution) -> Answer {
+    let levels = inputs.prepared(|| Ok(Positions::R.probabilities(inputs.y.len())))?;
+    Ok(glimpse(&distribution.quantile_each(levels)?))
+}
+
+pub(crate) fn normal_quantiles(inputs: &Inputs) -> Answer {
+    points(inputs, Distribution::STANDARD_NORMAL)
+}
+
 pub(crate) fn t_quantiles(inputs: &Inputs) -> Answer {
-    let (t, count) = (Distribution::t(20.0)?, inputs.y.len());
-    let points = (0..count).map(|rank| t.quantile((rank as f64 + 0.5) / count as f64));
-    Ok(glimpse(&points.collect::<Result<Vec<_>>>()?))
+    points(inputs, Distribution::t(20.0)?)
+}
+
+pub(crate) fn gamma_quantiles(inputs: &Inputs) -> Answer {
+    points(inputs, Distribution::gamma(2.5, 1.0)?)
 }

@@ -23,6 +23,8 @@ pub(crate) struct Setup {
     pub(crate) flags: OutputFlags,
     /// The columns that the command uses, unless it may use any.
     used: Option<HashSet<String>>,
+    /// Further columns, which only go to the output.
+    copied: Vec<String>,
     /// The formulas that are fitted, and the other columns that a row needs.
     fitted: Option<(Vec<Formula>, Vec<String>)>,
     reads: Vec<PathBuf>,
@@ -63,15 +65,28 @@ pub(crate) enum Body<'a> {
 
 impl Setup {
     pub(crate) fn new(reader: CsvReader, flags: OutputFlags) -> Self {
-        Self { reader, flags, used: None, fitted: None, reads: Vec::new(), writes: Vec::new() }
+        Self {
+            reader,
+            flags,
+            used: None,
+            copied: Vec::new(),
+            fitted: None,
+            reads: Vec::new(),
+            writes: Vec::new(),
+        }
     }
 
-    /// Declares the only columns that are used, so that a bad cell elsewhere is no obstacle.
+    /// Declares the only columns that are used, so that the others cost no time and stop nothing.
     pub(crate) fn using(self, columns: impl IntoIterator<Item: ToString>) -> Self {
         Self { used: Some(columns.into_iter().map(|name| name.to_string()).collect()), ..self }
     }
 
-    /// The same for the columns of `formulas`, which impute as their fits will, and some `others`.
+    /// Declares columns that are copied to the output, besides those that are used.
+    pub(crate) fn copying(self, columns: &[String]) -> Self {
+        Self { copied: columns.into(), ..self }
+    }
+
+    /// Declares the columns of `formulas`, which impute as their fits will, and some `others`.
     pub(crate) fn fitting(
         self,
         formulas: impl IntoIterator<Item = Formula>,
@@ -103,14 +118,22 @@ impl Setup {
     /// Checks the paths, reads `file` (standard input for `-`), and does `work` on it.
     pub(crate) fn run<T>(self, file: &Path, work: impl FnOnce(&Session) -> Result<T>) -> Result<T> {
         let plot = self.flags.plot.clone();
-        let Self { reader, flags, used, fitted, reads, writes } =
+        let Self { reader, flags, used, copied, fitted, reads, writes } =
             self.reading(file).writing("--plot", plot.as_deref());
         output::require_safe_paths(&reads, &writes)?;
+        let only = used.as_ref().filter(|_| file.is_file() && !output::is_standard_input(file));
+        let only = only.map(|used| reader.clone().only(used.iter().chain(&copied)));
         let reader = used.iter().fold(reader, CsvReader::strict_in);
         let (start, progress) = (Instant::now(), Progress::start("Reading"));
         let table = match output::is_standard_input(file) {
             true => reader.read_from(io::stdin()).map_err(|error| error.in_file(STANDARD_INPUT))?,
-            false => reader.read(file)?,
+            // A name that is no column may be arithmetic, or needs the command's own message.
+            false => match only.map(|only| only.read(file)) {
+                Some(Err(error)) if error.kind() == ErrorKind::UnknownColumn => {
+                    reader.read(file)?
+                }
+                table => table.unwrap_or_else(|| reader.read(file))?,
+            },
         };
         progress.describe("Computing");
         let reading = [start, Instant::now()];

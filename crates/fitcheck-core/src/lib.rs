@@ -3,6 +3,7 @@
 //! Invariant: this crate reads no file and draws nothing.
 //! Invariant: the same input and seed give the same bits at any thread count.
 
+pub mod bulk;
 pub mod data;
 pub mod estimator;
 pub mod matrix;

@@ -1,7 +1,6 @@
 //! Checks of arguments, worded the same way everywhere.
 
-use crate::kernels::vectorized;
-use crate::{Error, ErrorKind, Result, Rows};
+use crate::{Error, ErrorKind, Result, Rows, bulk};
 
 /// The error for a `value` that is NaN or infinite.
 pub fn not_finite(value: f64) -> Error {
@@ -14,15 +13,8 @@ pub fn not_finite(value: f64) -> Error {
 
 /// Refuses NaN and infinity among the `values` of `what`, naming the first.
 pub fn finite(what: &str, values: &[f64]) -> Result<()> {
-    // Without a branch the common case vectorises.
-    if vectorized(
-        #[inline(always)]
-        || values.iter().fold(true, |all, value| all & value.is_finite()),
-    ) {
-        return Ok(());
-    }
-    let row = values.iter().take_while(|value| value.is_finite()).count();
-    Err(not_finite(values[row]).at_row(row).within(what))
+    let row = bulk::find(values, |value| !value.is_finite());
+    row.map_or(Ok(()), |row| Err(not_finite(values[row]).at_row(row).within(what)))
 }
 
 /// Refuses fewer than `least` values in `what`.
@@ -69,7 +61,7 @@ pub fn setting(name: &str, value: impl std::fmt::Display, valid: bool, wanted: &
 pub fn weights(weights: &[f64], rows: usize) -> Result<()> {
     same_length(("the data", rows), ("the list of weights", weights.len()))?;
     finite("the weights", weights)?;
-    if let Some(row) = weights.iter().position(|&weight| weight < 0.0) {
+    if let Some(row) = bulk::find(weights, |&weight| weight < 0.0) {
         let problem = format!("the weight is {}", weights[row]);
         return Err(Error::new(ErrorKind::InvalidValue, problem, "give 0 or more").at_row(row));
     }

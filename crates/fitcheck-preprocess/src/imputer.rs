@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use fitcheck_core::estimator::Learns;
 use fitcheck_core::matrix::Impute;
-use fitcheck_core::{Error, ErrorKind, Matrix, Result, Transform, Transformer, View, require};
+use fitcheck_core::{
+    Error, ErrorKind, Matrix, Result, Rows, Transform, Transformer, View, bulk, require,
+};
 use ndarray::Array2;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -35,12 +37,12 @@ impl Imputer {
         Self(Impute::Median)
     }
 
-    fn learn(&self, view: &View<'_>, column: usize, mut values: Vec<f64>) -> Result<f64> {
-        if let Some(position) = values.iter().position(|value| value.is_infinite()) {
+    fn learn(&self, view: &View<'_>, column: usize, values: &[f64]) -> Result<f64> {
+        if let Some(position) = bulk::find(values, |value| value.is_infinite()) {
             let error = require::not_finite(values[position]).at_row(view.rows().at(position));
             return Err(view.locate(error, column));
         }
-        self.0.value(&mut values, view.weights().as_mut()).ok_or_else(|| {
+        self.0.value(values, view.weights().as_deref()).ok_or_else(|| {
             let problem = "every training value is missing";
             view.locate(Error::new(ErrorKind::TooFewValues, problem, "drop the column"), column)
         })
@@ -62,11 +64,8 @@ impl Transformer for Imputer {
         const SLAB: usize = 8;
         require::at_least("the data", view.row_count(), 1)?;
         let learn_slab = |first: usize| {
-            let slab = view.columns(first..first + SLAB);
-            let columns = slab.columns().into_iter().zip(first..);
-            columns
-                .map(|(values, column)| self.learn(view, column, values.to_vec()))
-                .collect::<Vec<_>>()
+            let columns = view.column_lists(first..first + SLAB).into_iter().zip(first..);
+            columns.map(|(values, column)| self.learn(view, column, &values))
         };
         let firsts = (0..view.column_count()).into_par_iter().step_by(SLAB);
         let values: Vec<Result<f64>> = firsts.flat_map_iter(learn_slab).collect();
@@ -85,7 +84,9 @@ impl Transformer for Imputer {
 fn is_complete(view: &View<'_>) -> bool {
     let has_gap =
         |row: &[f64]| f64::from(row.iter().fold(false, |any, value| any | !value.is_finite()));
-    !view.map_rows(&has_gap).contains(&1.0)
+    // Where there are gaps, the first rows nearly always show one.
+    let head = view.subset(&Rows::all(view.row_count().min(256)));
+    !head.iter().chain([view]).any(|rows| rows.map_rows(&has_gap).contains(&1.0))
 }
 
 impl ImputerFit {
@@ -101,16 +102,21 @@ impl Transform for ImputerFit {
     fn transform_view(&self, view: &View<'_>) -> Result<Array2<f64>> {
         require::columns(view.column_count(), self.values.len())?;
         let mut filled = view.to_array();
-        let rows = filled.as_slice_mut().unwrap_or_default().chunks_mut(self.values.len().max(1));
-        for (values, row) in rows.zip(view.rows().iter()) {
-            for (column, value) in
-                values.iter_mut().enumerate().filter(|(_, value)| !value.is_finite())
-            {
-                if value.is_infinite() {
-                    return Err(view.locate(require::not_finite(*value).at_row(row), column));
-                }
-                *value = self.values[column];
+        let width = self.values.len().max(1);
+        let rows = filled.as_slice_mut().unwrap_or_default().par_chunks_mut(width);
+        let infinite = rows.with_min_len((1 << 15) / width).position_first(|row| {
+            let mut has_infinity = false;
+            for (value, &fill) in row.iter_mut().zip(&self.values) {
+                has_infinity |= value.is_infinite();
+                *value = if value.is_nan() { fill } else { *value };
             }
+            has_infinity
+        });
+        if let Some(position) = infinite {
+            let row = filled.row(position);
+            let column = row.iter().take_while(|value| !value.is_infinite()).count();
+            let error = require::not_finite(row[column]).at_row(view.rows().at(position));
+            return Err(view.locate(error, column));
         }
         Ok(filled)
     }

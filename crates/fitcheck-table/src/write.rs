@@ -1,16 +1,22 @@
 //! Writing a table as CSV.
 
+use std::borrow::Cow;
 use std::io::{self, Write};
+use std::ops::Range;
 use std::path::Path;
 
 use fitcheck_core::Result;
 use fitcheck_core::output::write_file;
 use rayon::prelude::*;
 
-use crate::{Column, Table, Values};
+use crate::column::Cells;
+use crate::{Column, Table};
 
 /// The cells that one task formats.
 const TASK_CELLS: usize = 1 << 14;
+
+/// The rows that are formatted together: a few cache lines of each column.
+const TILE_ROWS: usize = 32;
 
 impl Table {
     /// Writes the table to a CSV file, whole or not at all.
@@ -33,50 +39,87 @@ impl Table {
     pub fn write_csv_to(&self, mut writer: impl Write) -> io::Result<()> {
         let names: Vec<_> = self.columns().iter().map(|column| field(column.name())).collect();
         writeln!(writer, "{}", names.join(","))?;
-        let fields = |column: &Column| match column.values() {
-            Values::Text { levels, .. } => levels.iter().map(|level| field(level)).collect(),
+        let fields = |column: &Column| match column.cells() {
+            Cells::Text(coded) => coded.levels.iter().map(|level| field(level).into()).collect(),
             _ => Vec::new(),
         };
         let levels: Vec<_> = self.columns().iter().map(fields).collect();
         let step = TASK_CELLS.div_ceil(self.column_count().max(1));
         let starts: Vec<_> = (0..self.row_count()).step_by(step).collect();
-        let format = |&start: &usize| {
-            let mut text = String::new();
-            for row in start..self.row_count().min(start + step) {
-                self.push_row(row, &levels, &mut text);
+        let format = |(text, &start): (&mut String, &usize)| {
+            text.clear();
+            let (end, mut digits) = (self.row_count().min(start + step), Vec::new());
+            for first in (start..end).step_by(TILE_ROWS) {
+                self.push_rows(first..end.min(first + TILE_ROWS), &levels, &mut digits, text);
             }
-            text
         };
-        for batch in starts.chunks(8 * rayon::current_num_threads()) {
-            for text in batch.par_iter().map(format).collect::<Vec<_>>() {
-                writer.write_all(text.as_bytes())?;
+        // One batch is written while the next is formatted.
+        let count = (8 * rayon::current_num_threads()).min(starts.len()).max(1);
+        let (mut ready, mut next) = (Vec::<String>::new(), Vec::new());
+        let mut write =
+            |texts: &[String]| texts.iter().try_for_each(|text| writer.write_all(text.as_bytes()));
+        for batch in starts.chunks(count) {
+            next.resize_with(batch.len(), String::new);
+            let mut fill = || next.par_iter_mut().zip(batch).for_each(format);
+            match ready.is_empty() {
+                true => fill(),
+                false => rayon::in_place_scope(|scope| {
+                    scope.spawn(|_| fill());
+                    write(&ready)
+                })?,
             }
+            std::mem::swap(&mut ready, &mut next);
         }
+        write(&ready)?;
         writer.flush()
     }
 
-    fn push_row(&self, row: usize, levels: &[Vec<String>], text: &mut String) {
-        // Without the quotes this would be a blank row, which readers skip.
-        if self.columns().iter().all(|column| column.is_missing(row)) {
-            text.push_str("\"\"");
-        }
-        let mut digits = zmij::Buffer::new();
-        for (position, (column, levels)) in self.columns().iter().zip(levels).enumerate() {
-            if position > 0 {
-                text.push(',');
-            }
-            text.push_str(match column.values() {
-                _ if column.is_missing(row) => "",
-                Values::Numbers(numbers) => {
+    /// Spelling all cells before joining any keeps the copying from waiting on the digits.
+    fn push_rows(
+        &self,
+        rows: Range<usize>,
+        levels: &[Vec<String>],
+        digits: &mut Vec<zmij::Buffer>,
+        text: &mut String,
+    ) {
+        let (height, width) = (rows.len(), self.column_count());
+        digits.resize_with(height * width, zmij::Buffer::new);
+        let mut cells: Vec<Cow<'_, str>> = Vec::with_capacity(height * width);
+        for ((column, levels), digits) in
+            self.columns().iter().zip(levels).zip(digits.chunks_mut(height))
+        {
+            cells.extend(rows.clone().zip(digits).map(|(row, digits)| match column.cells() {
+                _ if column.is_missing(row) => "".into(),
+                Cells::Numbers(numbers) => {
                     let shortest = digits.format(numbers[row]);
-                    shortest.strip_suffix(".0").unwrap_or(shortest)
+                    let is_whole = numbers[row] == numbers[row] as i64 as f64;
+                    if is_whole {
+                        shortest.strip_suffix(".0").unwrap_or(shortest)
+                    } else {
+                        shortest
+                    }
+                    .into()
                 }
-                Values::Booleans(booleans) if booleans[row] == Some(true) => "TRUE",
-                Values::Booleans(_) => "FALSE",
-                Values::Text { codes, .. } => &levels[codes[row] as usize],
-            });
+                Cells::Booleans(booleans) if booleans[row] == Some(true) => "TRUE".into(),
+                Cells::Booleans(_) => "FALSE".into(),
+                Cells::Text(coded) => levels[coded.codes[row] as usize].as_str().into(),
+                Cells::FreeText(texts, _) => field(texts.get(row)),
+            }));
         }
-        text.push('\n');
+        for row in 0..height {
+            let cells = (0..width).map(|column| &cells[column * height + row]);
+            // Without the quotes this would be a blank row, which readers skip.
+            if cells.clone().all(|cell| cell.is_empty()) {
+                text.push_str("\"\"");
+            }
+            for (column, cell) in cells.enumerate() {
+                if column > 0 {
+                    text.push(',');
+                }
+                text.push_str(cell);
+            }
+            text.push('\n');
+        }
     }
 }
 
@@ -89,11 +132,12 @@ pub(crate) fn needs_apostrophe(text: &str) -> bool {
         && !bare.parse().is_ok_and(f64::is_finite)
 }
 
-fn field(text: &str) -> String {
+fn field(text: &str) -> Cow<'_, str> {
     let apostrophe = if needs_apostrophe(text) { "'" } else { "" };
     // Every likely delimiter is quoted, since the reader may expect any of them.
     match text.is_empty() || text.contains([',', ';', '\t', '|', '"', '\n', '\r']) {
-        true => format!("\"{apostrophe}{}\"", text.replace('"', "\"\"")),
-        false => format!("{apostrophe}{text}"),
+        true => format!("\"{apostrophe}{}\"", text.replace('"', "\"\"")).into(),
+        false if apostrophe.is_empty() => text.into(),
+        false => format!("{apostrophe}{text}").into(),
     }
 }

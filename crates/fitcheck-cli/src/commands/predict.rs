@@ -54,8 +54,11 @@ impl Predict {
         for name in self.keep.iter().filter(|name| !used.contains(&name.as_str())) {
             setup.reader = setup.reader.column_type(name, ColumnType::Text).missing_in(name, [""]);
         }
-        let setup =
-            setup.using(used).reading(&self.model).writing("--output", self.output.as_deref());
+        let setup = setup
+            .using(used)
+            .copying(&self.keep)
+            .reading(&self.model)
+            .writing("--output", self.output.as_deref());
         setup.run(&self.file, |session| {
             let table = &session.table;
             let predictions = match self.interval {

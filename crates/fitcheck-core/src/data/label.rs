@@ -5,11 +5,11 @@ use std::fmt;
 use std::hash::Hash;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::kernels::large_zeros;
-use crate::{Result, require};
+use crate::{Result, bulk, require};
 
 /// A class label whose type is known only at run time, as in a table's column.
 #[derive(Clone, Debug, PartialEq, PartialOrd, Serialize, Deserialize)]
@@ -58,7 +58,7 @@ pub trait LabelType: Clone + Send + Sync {
     /// A cheap value that is equal exactly when the labels are.
     fn key(&self) -> impl Hash + Eq + '_;
 
-    /// The value, if it is an integer from 0 to 255 or a boolean. These need no hashing.
+    /// The value, if it is a whole number from 0 to 255 or a boolean. These need no hashing.
     fn small_number(&self) -> Option<u8>;
 
     /// The order of classes: numbers by value, text by code point.
@@ -105,8 +105,10 @@ label_types!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => |v|
     i64::try_from(*v as i128).map_or_else(|_| Label::Text(v.to_string()), Label::Integer),
     Some(*v as f64), *v, u8::try_from(*v as i128).ok());
 // Adding zero turns -0 into 0.
-label_types!(f64 => |_v| Label::number(*_v), Some(*_v), (_v + 0.0).to_bits(), None);
-label_types!(f32 => |_v| Label::number(f64::from(*_v)), Some(f64::from(*_v)), (_v + 0.0).to_bits(), None);
+label_types!(f64 => |_v| Label::number(*_v), Some(*_v), (_v + 0.0).to_bits(),
+    Some(*_v as u8).filter(|&small| *_v == small.into()));
+label_types!(f32 => |_v| Label::number(f64::from(*_v)), Some(f64::from(*_v)), (_v + 0.0).to_bits(),
+    Some(*_v as u8).filter(|&small| *_v == small.into()));
 label_types!(Label => |v| v.clone(),
 match v {
     Label::Bool(value) => value.to_number(),
@@ -133,19 +135,14 @@ pub fn encode_labels<'a, L: LabelType + 'a>(
     labels: impl IntoIterator<Item = &'a L>,
 ) -> Result<(Vec<L>, Vec<u32>)> {
     let labels = labels.into_iter();
-    let mut codes = large_zeros(labels.size_hint().0);
-    codes.clear();
+    let mut codes = bulk::room(labels.size_hint().0);
     let mut seen = FxHashMap::default();
     let mut distinct: Vec<&L> = Vec::new();
-    let mut small = [None; 256];
     for (row, label) in labels.enumerate() {
-        let slot = label.small_number().map(usize::from);
-        if let Some(code) = slot.map_or_else(|| seen.get(&label.key()).copied(), |slot| small[slot])
-        {
+        if let Some(&code) = seen.get(&label.key()) {
             codes.push(code);
             continue;
         }
-        slot.inspect(|&slot| small[slot] = Some(distinct.len() as u32));
         if let Some(value) = label.to_number().filter(|value| !value.is_finite()) {
             return Err(require::not_finite(value).at_row(row).within("the labels"));
         }
@@ -163,4 +160,28 @@ pub fn encode_labels<'a, L: LabelType + 'a>(
         codes.iter_mut().for_each(|code| *code = ranks[*code as usize]);
     }
     Ok((order.into_iter().map(|index| distinct[index].clone()).collect(), codes))
+}
+
+/// [`encode_labels`] without hashing and in parallel, if every label is a small number.
+pub(super) fn encode_small_labels<L: LabelType>(labels: &[L]) -> Option<(Vec<L>, Vec<u32>)> {
+    let examples = labels.par_chunks(4 * bulk::TASK).map(|part| {
+        let mut examples = [None; 256];
+        for label in part {
+            examples[usize::from(label.small_number()?)] = Some(label);
+        }
+        Some(examples)
+    });
+    let examples = examples.collect::<Option<Vec<_>>>()?;
+    let (mut classes, mut codes) = (Vec::new(), [0; 256]);
+    for (number, code) in codes.iter_mut().enumerate() {
+        *code = classes.len() as u32;
+        classes.extend(examples.iter().find_map(|part| part[number]).cloned());
+    }
+    // Labels that count up from 0 are their own codes, and that copy vectorises.
+    let number = |label: &L| label.small_number().unwrap_or(0);
+    let codes = match classes.last().is_some_and(|last| usize::from(number(last)) < classes.len()) {
+        true => bulk::mapped(labels, |label| number(label).into()),
+        false => bulk::mapped(labels, |label| codes[usize::from(number(label))]),
+    };
+    Some((classes, codes))
 }

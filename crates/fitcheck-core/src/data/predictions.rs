@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayBase, Ix2};
 use serde::{Deserialize, Serialize};
 
 use super::{Classes, Matrix, Response, Target, Task, target::wrong_task};
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, bulk};
 
 /// A model's predictions, one for each row of a view and in its order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,11 +27,15 @@ impl Predictions {
     /// Predicts each row's likeliest class; a tie goes to the first.
     pub fn from_probabilities(classes: Classes, probabilities: Array2<f64>) -> Self {
         let ordered = probabilities.as_standard_layout();
-        let rows = ordered.as_slice().unwrap_or_default().chunks(ordered.ncols().max(1));
+        let cells = ordered.as_slice().unwrap_or_default();
         let likeliest = |row: &[f64]| {
             (1..row.len()).fold(0, |best, class| if row[class] > row[best] { class } else { best })
         };
-        let codes = rows.map(|row| likeliest(row) as u32).collect();
+        let codes = match ordered.ncols() {
+            // With a fixed width, the commonest case vectorises.
+            2 => bulk::mapped(cells.as_chunks().0, |[first, second]| u32::from(second > first)),
+            width => cells.chunks(width.max(1)).map(|row| likeliest(row) as u32).collect(),
+        };
         Self::Classes { codes, classes, probabilities: Some(probabilities) }
     }
 

@@ -5,7 +5,12 @@ use std::sync::Arc;
 
 use rayon::iter::Either;
 
-use crate::kernels::vectorized;
+use crate::bulk;
+use crate::kernels::{prefetch, vectorized};
+
+/// A longer list is not in the cache, so its entries are asked for this many rows ahead.
+const CACHED_BYTES: usize = 1 << 20;
+const LOOKAHEAD: usize = 256;
 
 /// A list of row indices that is cheap to clone. Indices may repeat, as in a bootstrap sample.
 ///
@@ -59,8 +64,8 @@ impl Rows {
 
     /// The indices, in order.
     pub fn to_vec(&self) -> Vec<usize> {
-        let mut rows = Vec::with_capacity(self.len());
-        self.iter().for_each(|row| rows.push(row));
+        let mut rows = bulk::room(self.len());
+        self.copy_into(0..self.len(), &mut rows);
         rows
     }
 
@@ -69,12 +74,25 @@ impl Rows {
     /// # Panics
     /// If a row is past the end of `values`, as indexing a slice does.
     pub fn gather<T: Clone>(&self, values: &[T]) -> Vec<T> {
+        let mut found = bulk::room(self.len());
         match &self.list {
-            None => values[self.span.clone()].to_vec(),
+            None => found.extend_from_slice(&values[self.span.clone()]),
+            Some(list) if size_of_val(values) < CACHED_BYTES => {
+                found.extend(
+                    list[self.span.clone()].iter().map(|&row| values[row as usize].clone()),
+                );
+            }
             Some(list) => {
-                list[self.span.clone()].iter().map(|&row| values[row as usize].clone()).collect()
+                let list = &list[self.span.clone()];
+                let ahead = &list[LOOKAHEAD.min(list.len())..];
+                found.extend(list.iter().zip(ahead).map(|(&row, &later)| {
+                    prefetch(values.as_ptr().wrapping_add(later as usize));
+                    values[row as usize].clone()
+                }));
+                found.extend(list[ahead.len()..].iter().map(|&row| values[row as usize].clone()));
             }
         }
+        found
     }
 
     /// The rows at `positions`, as far as there are any, without a copy.
@@ -93,7 +111,15 @@ impl Rows {
                 *keep = false;
             }
         }
-        self.iter().filter(|&row| keep[row]).collect()
+        match self.list.is_none() && self.span.start == 0 {
+            true => Self::kept(&keep),
+            false => self.iter().filter(|&row| keep[row]).collect(),
+        }
+    }
+
+    /// The rows at which `keep` is true.
+    pub fn kept(keep: &[bool]) -> Self {
+        bulk::positions::<_, u32>(keep, |&keep| keep).into()
     }
 
     /// One more than the largest index.
@@ -141,8 +167,8 @@ impl Rows {
         locate(positions.start)..locate(positions.end.max(positions.start))
     }
 
-    /// The rows at `positions`, which the caller has checked.
-    pub(crate) fn pick(&self, positions: &Rows) -> Self {
+    /// The rows at `positions`, which must all be below [`len`](Self::len).
+    pub fn pick(&self, positions: &Rows) -> Self {
         match (&self.list, &positions.list) {
             (_, None) => self.slice(positions.span.clone()),
             (None, Some(_)) if self.span.start == 0 => positions.clone(),

@@ -1,11 +1,13 @@
 //! The response, encoded once for every fit that uses it.
 
-use ndarray::{ArrayBase, ArrayRef1, Ix1};
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use ndarray::{ArrayBase, ArrayRef1, ArrayView1, Ix1};
 use serde::{Deserialize, Serialize};
 
+use super::label::encode_small_labels;
 use super::{Classes, Label, LabelType, Rows, encode_labels};
-use crate::kernels::{large_zeros, vectorized};
-use crate::{Error, ErrorKind, Result, require};
+use crate::{Error, ErrorKind, Result, bulk, require};
 
 /// What an estimator predicts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -95,13 +97,8 @@ impl Target {
     }
 }
 
-fn positions<T>(values: &[T], test: impl Fn(&T) -> bool) -> Vec<usize> {
-    // There are seldom any, and a search without branches shows that quickly.
-    let any = vectorized(
-        #[inline(always)]
-        || values.iter().fold(false, |any, value| any | test(value)),
-    );
-    (0..if any { values.len() } else { 0 }).filter(|&row| test(&values[row])).collect()
+fn positions<T: Sync>(values: &[T], test: impl Fn(&T) -> bool + Sync) -> Vec<usize> {
+    bulk::find(values, &test).map_or_else(Vec::new, |_| bulk::positions(values, test))
 }
 
 pub(super) fn wrong_task(wanted: Task) -> Error {
@@ -135,44 +132,46 @@ pub trait Response<D: ?Sized> {
     }
 }
 
-fn encode<'a, L: LabelType + 'a>(
-    values: impl ExactSizeIterator<Item = &'a L>,
-    task: Task,
-) -> Result<(Target, Vec<L>)> {
+fn encode<L: LabelType>(values: ArrayView1<'_, L>, task: Task) -> Result<(Target, Vec<L>)> {
+    let values = values.as_standard_layout();
+    let values = values.as_slice().unwrap_or_default();
     if task == Task::Classification {
-        let (labels, codes) = encode_labels(values)?;
+        let (labels, codes) =
+            encode_small_labels(values).map_or_else(|| encode_labels(values), Ok)?;
         let classes = labels.iter().map(L::to_label).collect();
         return Ok((Target::Classes { codes, classes }, labels));
     }
-    let mut numbers = large_zeros(values.len());
-    // Folding, unlike zipping, lets an array run through its memory in one tight loop.
-    let (_, is_text) = values.fold((0, false), |(row, is_text), value| {
-        numbers[row] = value.to_number().unwrap_or(f64::NAN);
-        (row + 1, is_text | value.to_number().is_none())
+    let is_faulty = AtomicBool::new(false);
+    let numbers = bulk::filled(values.len(), bulk::TASK, |start, part| {
+        for (number, value) in part.iter_mut().zip(&values[start..]) {
+            *number = value.to_number().unwrap_or(f64::NAN);
+        }
+        // Looking while the part is in the cache saves a pass over the memory.
+        is_faulty.fetch_or(require::finite("", part).is_err(), Ordering::Relaxed);
     });
-    if is_text {
-        return Err(wrong_task(task).within("the response"));
+    if is_faulty.into_inner() {
+        if values.iter().any(|value| value.to_number().is_none()) {
+            return Err(wrong_task(task).within("the response"));
+        }
+        require::finite("the response", &numbers)?;
     }
-    require::finite("the response", &numbers)?;
     Ok((Target::Numbers(numbers), Vec::new()))
 }
 
 macro_rules! responses {
-    ($([$($generics:tt)*] $type:ty),*) => {$(
+    ($view:expr; $([$($generics:tt)*] $type:ty),*) => {$(
         impl<D: ?Sized, L: LabelType, $($generics)*> Response<D> for $type {
             type Label = L;
 
             fn encode(&self, _: &D, task: Task) -> Result<(Target, Vec<L>)> {
-                encode(self.iter(), task)
+                encode($view(self), task)
             }
         }
     )*};
 }
 
-responses!(
-    [] [L], [] Vec<L>, [const N: usize] [L; N],
-    [] ArrayRef1<L>, [S: ndarray::Data<Elem = L>] ArrayBase<S, Ix1>
-);
+responses!(ndarray::aview1; [] [L], [] Vec<L>, [const N: usize] [L; N]);
+responses!(ArrayRef1::view; [] ArrayRef1<L>, [S: ndarray::Data<Elem = L>] ArrayBase<S, Ix1>);
 
 impl<D: ?Sized> Response<D> for Target {
     type Label = Label;

@@ -1,4 +1,4 @@
-//! Logistic probabilities and losses, without branches so that they vectorise.
+//! Logarithms, and normal and logistic probabilities, without branches so that they vectorise.
 
 use super::vectorized;
 
@@ -22,6 +22,34 @@ const LOG_SERIES: [f64; 16] = {
     terms
 };
 
+/// The `Q` of [`normal_tail`] in powers of 2t - 1: its interpolant at 22 Chebyshev points, found
+/// with 50 digits.
+const TAIL_SERIES: [f64; 22] = [
+    -0.6223574347921244,
+    0.31840911380617826,
+    -0.12484041343504593,
+    0.03157948445523029,
+    -0.001381197010780903,
+    -0.0023888974731152723,
+    0.0006490513058041339,
+    0.00016635793163569858,
+    -9.968591251791306e-05,
+    -1.5861628209231477e-05,
+    1.4908178351689818e-05,
+    2.6645325219038436e-06,
+    -2.308333635583458e-06,
+    -6.529313276154656e-07,
+    3.424685325675955e-07,
+    1.7079160930981966e-07,
+    -4.0795433251416086e-08,
+    -4.013884593731741e-08,
+    2.4822130618963374e-09,
+    7.222937620548494e-09,
+    9.195028135914824e-11,
+    -7.155706254679679e-10,
+];
+const LN_2_REST: f64 = 2.319_046_813_846_299_6e-17;
+
 /// Horner's rule on the even and odd terms apart, which halves the chain of dependent steps.
 #[inline(always)]
 fn polynomial<const N: usize>(terms: &[f64; N], x: f64) -> f64 {
@@ -39,12 +67,42 @@ fn polynomial<const N: usize>(terms: &[f64; N], x: f64) -> f64 {
 fn exp_negative(x: f64) -> f64 {
     // Adding this leaves the nearest integer in the low bits.
     const ROUNDER: f64 = 1.5 * (1u64 << 52) as f64;
-    const LN_2_REST: f64 = 2.319_046_813_846_299_6e-17;
     let x = if x < -700.0 { -700.0 } else { x };
     let shifted = x.mul_add(std::f64::consts::LOG2_E, ROUNDER);
     let power = shifted - ROUNDER;
     let rest = power.mul_add(-LN_2_REST, power.mul_add(-std::f64::consts::LN_2, x));
     polynomial(&EXP_SERIES, rest) * f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52)
+}
+
+/// The logarithm of a positive, finite `x`, to about two units in the last place.
+#[inline(always)]
+pub(crate) fn ln(x: f64) -> f64 {
+    const LIFT: f64 = (1u64 << 54) as f64;
+    let (x, lifted) = if x < f64::MIN_POSITIVE { (x * LIFT, 54) } else { (x, 0) };
+    // This power of two leaves a factor between 1/√2 and √2.
+    let power = x.to_bits().wrapping_sub(std::f64::consts::FRAC_1_SQRT_2.to_bits()) as i64 >> 52;
+    let factor = f64::from_bits(x.to_bits().wrapping_sub((power << 52) as u64));
+    let (s, power) = ((factor - 1.0) / (factor + 1.0), f64::from(power as i32 - lifted));
+    let series = polynomial(LOG_SERIES.first_chunk::<10>().expect("it has more"), s * s);
+    power.mul_add(std::f64::consts::LN_2, s.mul_add(series, power * LN_2_REST))
+}
+
+/// The standard normal probability above |z|, to a relative 2e-15.
+///
+/// ```text
+/// exp(-z² / 2) (1 - t) (1/2 + t Q(t)),   t = |z| / (|z| + 4)
+/// ```
+///
+/// The change of variable is from Shepherd and Laframboise (1981), *Math. Comp.* 36, 249-253.
+#[inline(always)]
+pub(crate) fn normal_tail(z: f64) -> f64 {
+    let z = if z.abs() > 40.0 { 40.0 } else { z.abs() };
+    let (share, square) = (1.0 / (z + 4.0), z * z);
+    let t = z * share;
+    let scaled = 4.0 * share * t.mul_add(polynomial(&TAIL_SERIES, t.mul_add(2.0, -1.0)), 0.5);
+    // The root of the exponential lets the product underflow gradually.
+    let (root, rounding) = (exp_negative(-0.25 * square), z.mul_add(z, -square));
+    (-0.5 * rounding).mul_add(scaled, scaled) * root * root
 }
 
 /// Turns each score into the derivative of its weighted log loss, and each weight into that loss.
@@ -105,6 +163,26 @@ pub(crate) fn softmax(scores: &[f64], stride: usize, classes: usize, probabiliti
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn logarithms_match_the_standard_library() {
+        let wide = (-7440..7090).map(|step| (f64::from(step) * 0.1).exp());
+        let near_one = (-500..500).map(|step| 1.0 + f64::from(step).powi(5) * 2e-14);
+        for x in wide.chain(near_one).chain([f64::from_bits(1), f64::MAX]) {
+            assert!((ln(x) - x.ln()).abs() <= 2.0 * f64::EPSILON * x.ln().abs(), "{x}");
+        }
+    }
+
+    #[test]
+    fn normal_tails_match_the_error_function() {
+        for z in (0..37_000).map(|step| f64::from(step) * 0.001) {
+            let expected = 0.5 * libm::erfc(z * std::f64::consts::FRAC_1_SQRT_2);
+            // The rounding of the reference's own argument grows with z².
+            assert!((normal_tail(z) / expected - 1.0).abs() < 2e-15 + 2e-16 * z * z, "{z}");
+        }
+        assert_eq!([0.0, 39.0, f64::NEG_INFINITY].map(normal_tail), [0.5, 0.0, 0.0]);
+        assert!(normal_tail(38.4) > 0.0 && normal_tail(f64::NAN).is_nan());
+    }
 
     #[test]
     fn losses_and_derivatives_match_the_standard_library() {

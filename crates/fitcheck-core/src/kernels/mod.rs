@@ -7,15 +7,18 @@ mod double_panel;
 mod exponential;
 mod pages;
 mod panel;
+mod prefetch;
 mod product;
 mod reader;
 
+pub use self::pages::{filled, room};
 pub(crate) use self::{
     double::Double,
     double_panel::DoublePanel,
-    exponential::{log_loss, softmax},
+    exponential::{ln, log_loss, normal_tail, softmax},
     pages::large_zeros,
     panel::Panel,
+    prefetch::{prefetch, prefetch_all},
     product::{Part, add_product, add_wide_product, project},
     reader::Reader,
 };

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use pulp::{Simd, WithSimd};
 
-use super::{LANES, Panel};
+use super::{LANES, Panel, prefetch};
 use crate::{Matrix, Rows};
 
 /// Loads blocks of rows as `[x - centre, 1, spare]`, whatever the layout of `x`.
@@ -131,15 +131,5 @@ impl WithSimd for Load<'_, '_> {
         } else {
             reader.load_by_columns();
         }
-    }
-}
-
-#[inline(always)]
-#[cfg_attr(target_arch = "x86_64", expect(unsafe_code))]
-fn prefetch(_address: *const f64) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch is a hint; it never faults, whatever the address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(_address.cast(), std::arch::x86_64::_MM_HINT_T0);
     }
 }

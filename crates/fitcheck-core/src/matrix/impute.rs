@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::bulk::{pair_sums, sums};
+use crate::stats::neighbours;
+
 /// How to fill in a missing number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -15,39 +18,36 @@ pub enum Impute {
 impl Impute {
     /// The mean or median of the `values` that are not NaN, or `None` if none has any weight.
     ///
-    /// Both vectors are used as scratch space. A whole weight counts like that many copies.
-    pub fn value(self, values: &mut Vec<f64>, weights: Option<&mut Vec<f64>>) -> Option<f64> {
-        let Some(weights) = weights else {
-            values.retain(|value| !value.is_nan());
-            return match self {
-                Self::Mean => mean(values.iter().map(|&value| (value, 1.0))),
-                Self::Median => median(values),
-            };
-        };
-        let pairs = values.iter().copied().zip(weights.iter().copied());
-        let present = pairs.filter(|&(value, weight)| !value.is_nan() && weight > 0.0);
-        match self {
-            Self::Mean => mean(present),
-            Self::Median => weighted_median(present.collect()),
+    /// A whole weight counts like that many copies.
+    pub fn value(self, values: &[f64], weights: Option<&[f64]>) -> Option<f64> {
+        let weight = |row: usize| weights.map_or(1.0, |weights| *weights.get(row).unwrap_or(&0.0));
+        let pairs = values.iter().enumerate().map(|(row, &value)| (value, weight(row)));
+        let mut present = pairs.filter(|&(value, weight)| !value.is_nan() && weight > 0.0);
+        match (self, weights) {
+            (Self::Mean, _) => Some(mean(values, weights, present.next()?.0)),
+            (Self::Median, None) => median(values),
+            (Self::Median, Some(_)) => weighted_median(present.collect()),
         }
     }
 }
 
-fn mean(mut pairs: impl Iterator<Item = (f64, f64)>) -> Option<f64> {
-    let (origin, first_weight) = pairs.next()?;
-    let add = |(sum, total), (value, weight): (f64, f64)| {
-        (sum + weight * (value - origin), total + weight)
+/// Measured from one of the values, the mean of equal values is exact.
+fn mean(values: &[f64], weights: Option<&[f64]>, origin: f64) -> f64 {
+    let terms = |value: f64, weight: f64| match !value.is_nan() & (weight > 0.0) {
+        true => [weight * (value - origin), weight],
+        false => [0.0; 2],
     };
-    let (sum, total) = pairs.fold((0.0, first_weight), add);
-    Some(origin + sum / total)
+    let [sum, total] = match weights {
+        Some(weights) => pair_sums(values, weights, terms),
+        None => sums(values, |value| terms(value, 1.0)),
+    };
+    origin + sum / total
 }
 
-fn median(values: &mut [f64]) -> Option<f64> {
-    let count = values.len();
-    let (_, &mut lower, above) =
-        values.select_nth_unstable_by(count.checked_sub(1)? / 2, f64::total_cmp);
-    let upper = if count % 2 == 1 { lower } else { above.iter().copied().reduce(f64::min)? };
-    Some(lower.midpoint(upper))
+fn median(values: &[f64]) -> Option<f64> {
+    let count = sums(values, |value| [f64::from(!value.is_nan())])[0] as usize;
+    let (lower, upper) = neighbours(values, count, count.checked_sub(1)? / 2);
+    Some(if count % 2 == 1 { lower } else { lower.midpoint(upper) })
 }
 
 fn weighted_median(mut pairs: Vec<(f64, f64)>) -> Option<f64> {

@@ -3,11 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use ndarray::{Array2, s};
+use ndarray::{Array2, ArrayView2, s};
 use rayon::prelude::*;
 
 use super::affine::{Affine, Linear};
-use crate::kernels::{Panel, Reader, blocks, large_zeros, project, task_rows, vectorized};
+use crate::kernels::{Panel, Reader, blocks, large_zeros, project, room, task_rows, vectorized};
 use crate::{Error, Matrix, Result, Rows, View, require};
 
 impl View<'_> {
@@ -109,6 +109,24 @@ impl View<'_> {
 
     /// Those of `columns` that the view has, as a new row-major matrix.
     pub fn columns(&self, columns: Range<usize>) -> Array2<f64> {
+        let (data, map) = self.narrowed(columns);
+        write_rows(&data, &self.rows, &map).0
+    }
+
+    /// Those of `columns` that the view has, each as a list. NaN and infinity pass through.
+    pub fn column_lists(&self, columns: Range<usize>) -> Vec<Vec<f64>> {
+        let (data, map) = self.narrowed(columns);
+        let mut lists: Vec<_> = map.shift.iter().map(|_| room(self.row_count())).collect();
+        Mapper::new(&map).walk(&data, &self.rows, |_, block| {
+            for (column, list) in lists.iter_mut().enumerate() {
+                list.extend(block.rows().map(|row| row[column]));
+            }
+        });
+        lists
+    }
+
+    /// The part of the underlying matrix and of the map that gives these `columns`.
+    fn narrowed(&self, columns: Range<usize>) -> (ArrayView2<'_, f64>, Affine) {
         let end = columns.end.min(self.column_count());
         let columns = columns.start.min(end)..end;
         let map = self.affine();
@@ -123,7 +141,7 @@ impl View<'_> {
                 (self.data.view(), map.centre.clone(), Linear::Project(matrix))
             }
         };
-        write_rows(&data, &self.rows, &Affine { centre, linear, shift: part(&map.shift) }).0
+        (data, Affine { centre, linear, shift: part(&map.shift) })
     }
 
     /// Finds the cause of a result that is not finite.

@@ -6,7 +6,8 @@ use serde::Serialize;
 
 use super::Distribution;
 use super::sample::{Sample, checked};
-use super::spread::{Spread, pair_sums};
+use super::spread::Spread;
+use crate::bulk::pair_sums;
 use crate::output::significant;
 use crate::{Error, ErrorKind, Result, require};
 

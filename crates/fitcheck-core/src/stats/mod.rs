@@ -13,7 +13,7 @@ mod series;
 mod spread;
 mod testing;
 
-pub(crate) use self::order::between;
+pub(crate) use self::order::{between, neighbours};
 pub use self::{
     count::{bincount, bincount_weighted},
     distribution::{Distribution, Family, normal_cdf, normal_ppf},

@@ -1,13 +1,11 @@
 //! The mean and spread of a sample, accurate at any offset and scale.
 
-use rayon::prelude::*;
+use super::sample::{Sample, THE_SAMPLE};
+use crate::bulk::sums;
+use crate::{Error, ErrorKind, Result, require};
 
-use super::sample::{Sample, THE_SAMPLE, checked};
-use crate::{Error, ErrorKind, Result};
-
-/// Sums run over blocks of this length, which are added in order whatever the thread count.
-const BLOCK: usize = 1 << 14;
-const LANES: usize = 4;
+/// How many values give the first guess at the mean.
+const PROBES: usize = 32;
 
 /// The arithmetic mean.
 ///
@@ -16,7 +14,7 @@ const LANES: usize = 4;
 /// # Ok::<(), fitcheck_core::Error>(())
 /// ```
 pub fn mean(sample: impl Sample) -> Result<f64> {
-    Ok(Spread::of(&checked(THE_SAMPLE, &sample, 1)?).mean())
+    Ok(Spread::checked(THE_SAMPLE, &sample.to_values(), 1)?.mean())
 }
 
 /// The standard deviation, √(Σ(x - mean)² / (n - 1)), by the corrected two-pass algorithm.
@@ -28,13 +26,13 @@ pub fn mean(sample: impl Sample) -> Result<f64> {
 /// # Ok::<(), fitcheck_core::Error>(())
 /// ```
 pub fn std_dev(sample: impl Sample) -> Result<f64> {
-    Ok(Spread::of(&checked(THE_SAMPLE, &sample, 2)?).sd())
+    Ok(Spread::checked(THE_SAMPLE, &sample.to_values(), 2)?.sd())
 }
 
 /// A sample's centre and spread, held in a unit in which squares neither overflow nor vanish.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Spread {
-    /// A power of two near the largest magnitude.
+    /// 1 for ordinary values, and otherwise a power of two near the largest magnitude.
     pub(super) unit: f64,
     /// The sum of the squared [`deviation`](Self::deviation)s; exactly 0 for a constant sample.
     pub(super) squares: f64,
@@ -48,22 +46,50 @@ pub(super) struct Spread {
 impl Spread {
     /// The spread of finite values, of which there is at least one.
     pub(super) fn of(values: &[f64]) -> Self {
-        // Only the exponent matters, and the high bits compare faster than the numbers.
-        let exponent = |value: &f64| (value.abs().to_bits() >> 52) as i16;
-        let largest = values.par_chunks(BLOCK).filter_map(|block| block.iter().map(exponent).max());
-        // Within this range the reciprocal is exact.
-        let unit = f64::from_bits((largest.max().unwrap_or(0).clamp(2, 2044) as u64) << 52);
+        Self::ordinary(values).unwrap_or_else(|| Self::rescaled(values))
+    }
 
+    /// The spread of `what`, if its values are finite and there are at least `least` of them.
+    fn checked(what: &str, values: &[f64], least: usize) -> Result<Self> {
+        require::at_least(what, values.len(), least)?;
+        match Self::ordinary(values) {
+            Some(spread) => Ok(spread),
+            None => require::finite(what, values).map(|()| Self::rescaled(values)),
+        }
+    }
+
+    /// The spread, if the values are finite and need no other unit.
+    fn ordinary(values: &[f64]) -> Option<Self> {
+        Some(Self::in_unit(values, 1.0)).filter(|spread| (1e-60..1e60).contains(&spread.squares))
+    }
+
+    fn rescaled(values: &[f64]) -> Self {
+        // Only the exponent matters, and the high bits compare faster than the numbers.
+        let largest = values.iter().map(|value| (value.abs().to_bits() >> 52) as i16).max();
+        // Within this range the reciprocal is exact.
+        Self::in_unit(values, f64::from_bits((largest.unwrap_or(0).clamp(2, 2044) as u64) << 52))
+    }
+
+    fn in_unit(values: &[f64], unit: f64) -> Self {
         let (count, per_unit) = (values.len() as f64, 1.0 / unit);
-        let first = values[0] * per_unit;
-        let [total] = sums(values, |value| [value * per_unit - first]);
-        let origin = first + total / count;
-        let [total, squares] = sums(values, |value| {
-            let deviation = value * per_unit - origin;
-            [deviation, deviation * deviation]
-        });
-        let shift = total / count;
-        Self { unit, squares: (squares - total * shift).max(0.0), count, per_unit, origin, shift }
+        let about = |origin: f64| {
+            let [total, squares] = sums(values, |value| {
+                let deviation = value * per_unit - origin;
+                [deviation, deviation * deviation]
+            });
+            let shift = total / count;
+            let squares = (squares - total * shift).max(0.0);
+            Self { unit, squares, count, per_unit, origin, shift }
+        };
+        let (first, probes) =
+            (values[0] * per_unit, values.iter().step_by(values.len().div_ceil(PROBES)));
+        let total: f64 = probes.clone().map(|value| value * per_unit - first).sum();
+        let guess = about(first + total / probes.len() as f64);
+        // A guess within half a standard deviation costs the squares less than one bit.
+        match 4.0 * count * guess.shift.powi(2) <= guess.squares {
+            true => guess,
+            false => about(guess.origin + guess.shift),
+        }
     }
 
     /// The same, but an error if the values of `what` are all equal.
@@ -92,31 +118,4 @@ impl Spread {
     pub(super) fn sd(&self) -> f64 {
         self.scaled_sd() * self.unit
     }
-}
-
-/// The sums of `terms` over `values`.
-pub(super) fn sums<const K: usize>(
-    values: &[f64],
-    terms: impl Fn(f64) -> [f64; K] + Sync,
-) -> [f64; K] {
-    pair_sums(values, values, |value, _| terms(value))
-}
-
-/// The sums of `terms` over the pairs of `x` and `y`, which have the same length.
-pub(super) fn pair_sums<const K: usize>(
-    x: &[f64],
-    y: &[f64],
-    terms: impl Fn(f64, f64) -> [f64; K] + Sync,
-) -> [f64; K] {
-    let add = |a: [f64; K], b: [f64; K]| std::array::from_fn(|k| a[k] + b[k]);
-    let block = |(x, y): (&[f64], &[f64])| {
-        let ((x, x_rest), (y, y_rest)) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>());
-        let mut lanes = [[0.0; K]; LANES];
-        for (x, y) in x.iter().zip(y) {
-            lanes = std::array::from_fn(|lane| add(lanes[lane], terms(x[lane], y[lane])));
-        }
-        x_rest.iter().zip(y_rest).map(|(&x, &y)| terms(x, y)).chain(lanes).fold([0.0; K], add)
-    };
-    let blocks: Vec<_> = x.par_chunks(BLOCK).zip(y.par_chunks(BLOCK)).map(block).collect();
-    blocks.into_iter().fold([0.0; K], add)
 }

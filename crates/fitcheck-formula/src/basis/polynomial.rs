@@ -15,7 +15,7 @@ use super::length;
 
 pub(crate) fn learn(mut values: Vec<f64>, degree: usize) -> Result<Vec<f64>> {
     require_distinct(&values, degree)?;
-    let centre = Impute::Mean.value(&mut values, None).unwrap_or_default();
+    let centre = Impute::Mean.value(&values, None).unwrap_or_default();
     values.iter_mut().for_each(|value| *value -= centre);
     let mut norm = (values.len() as f64).sqrt();
     let mut recurrence = vec![centre, norm];

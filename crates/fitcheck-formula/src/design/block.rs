@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
+use fitcheck_core::bulk::transpose;
 use fitcheck_core::{Result, Rows};
 
 use super::Design;
-use super::transpose::transpose;
 use crate::basis::power;
 use crate::terms::Member;
 use crate::variables::{Shape, UNSEEN};

@@ -1,17 +1,16 @@
 //! Writing the design matrix.
 
 mod block;
-mod transpose;
 
 use std::ops::Range;
 
+use fitcheck_core::bulk::{self, transpose};
 use fitcheck_core::output::printable;
 use fitcheck_core::{Error, Result, Rows, View, require};
 use fitcheck_table::Table;
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use self::transpose::transpose;
 use crate::limits;
 use crate::schema::Parts;
 use crate::variables::{Coder, Factor, Frame, Shape, Source, UNSEEN, Variable};
@@ -97,7 +96,8 @@ impl<'a> Design<'a> {
     /// The design of `rows` as a row-major matrix, written in parallel.
     pub fn to_array(&self, rows: &Rows) -> Result<Array2<f64>> {
         let (width, step) = (self.width(), 4 * self.block_rows());
-        let mut matrix = self.allocate(rows.len())?;
+        self.require_room(rows.len())?;
+        let mut matrix = fitcheck_core::matrix::zeros(rows.len(), width);
         let cells = matrix.as_slice_mut().unwrap_or_default();
         if rows.len() <= step || width == 0 {
             self.write(rows, cells)?;
@@ -108,6 +108,38 @@ impl<'a> Design<'a> {
             chunks.find_map_first(write).map_or(Ok(()), Err)?;
         }
         Ok(matrix)
+    }
+
+    /// The design of `rows` as a list for each column, written in parallel.
+    pub(crate) fn to_columns(&self, rows: &Rows) -> Result<Vec<Vec<f64>>> {
+        let (width, step) = (self.width(), self.block_rows());
+        self.require_room(rows.len())?;
+        let mut columns: Vec<Vec<f64>> = (0..width)
+            .into_par_iter()
+            .map(|_| bulk::filled(rows.len(), rows.len(), |_, _| ()))
+            .collect();
+        let mut blocks: Vec<Vec<&mut [f64]>> =
+            (0..rows.len()).step_by(step).map(|_| Vec::new()).collect();
+        for column in &mut columns {
+            blocks
+                .iter_mut()
+                .zip(column.chunks_mut(step))
+                .for_each(|(block, part)| block.push(part));
+        }
+        let write = |cells: &mut Vec<f64>, (index, parts): (usize, Vec<&mut [f64]>)| {
+            let rows = rows.slice(index * step..(index + 1) * step);
+            cells.resize(rows.len() * width, 0.0);
+            self.write(&rows, cells)?;
+            for (column, part) in parts.into_iter().enumerate() {
+                part.iter_mut()
+                    .zip(cells.chunks_exact(width))
+                    .for_each(|(to, row)| *to = row[column]);
+            }
+            Ok::<_, Error>(())
+        };
+        let outcomes = blocks.into_par_iter().enumerate().map_init(Vec::new, write);
+        outcomes.find_map_first(Result::err).map_or(Ok(()), Err)?;
+        Ok(columns)
     }
 
     /// The sum of the formula's offsets at `rows`, if it has any.
@@ -154,11 +186,11 @@ impl<'a> Design<'a> {
         (32_768 / self.width().max(1)).clamp(32, 1024)
     }
 
-    fn allocate(&self, row_count: usize) -> Result<Array2<f64>> {
+    fn require_room(&self, row_count: usize) -> Result<()> {
         let cells = row_count.saturating_mul(self.width());
         // Zeroed memory costs nothing until it is written, but asking for it cannot fail gracefully.
         if cells as u64 <= limits::CELLS && Vec::<f64>::new().try_reserve_exact(cells).is_ok() {
-            return Ok(fitcheck_core::matrix::zeros(row_count, self.width()));
+            return Ok(());
         }
         let widest = self.schema.terms.iter().max_by_key(|term| term.columns.len());
         let cause = widest.filter(|term| term.columns.len() > 1).map_or_else(String::new, |term| {

@@ -2,7 +2,7 @@
 
 use fitcheck_core::matrix::Impute;
 use fitcheck_core::output::{listing, printable};
-use fitcheck_core::{Error, ErrorKind, Label, Result, Rows, View, require};
+use fitcheck_core::{Error, ErrorKind, Label, Result, Rows, View, bulk, require};
 use fitcheck_table::{Column, Table};
 use rayon::prelude::*;
 
@@ -108,7 +108,7 @@ fn rows_with_gaps(columns: &[&Column], row_count: usize) -> Vec<usize> {
         lacking.resize(row_count, false);
         column.missing_rows().into_iter().for_each(|row| lacking[row] = true);
     }
-    (0..lacking.len()).filter(|&row| lacking[row]).collect()
+    bulk::positions(&lacking, |&lacks| lacks)
 }
 
 fn no_complete_row(mut columns: Vec<&Column>) -> Error {
@@ -130,7 +130,7 @@ fn learn_fills(
             return Ok(None);
         }
         let numbers = view.underlying().numbers(&input.name)?;
-        let fill = impute.value(&mut view.rows().gather(numbers), weights.clone().as_mut());
+        let fill = impute.value(&view.rows().gather(numbers), weights.as_deref());
         let error = match fill {
             Some(fill) if fill.is_finite() => return Ok(Some(fill)),
             Some(fill) => match view.rows().iter().find(|&row| numbers[row].is_infinite()) {

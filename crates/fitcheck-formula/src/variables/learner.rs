@@ -30,10 +30,10 @@ pub(crate) enum Statistic {
 
 impl Statistic {
     /// Learns from `values`, which are finite.
-    pub(crate) fn learn(&self, mut values: Vec<f64>) -> Result<Vec<f64>> {
+    pub(crate) fn learn(&self, values: Vec<f64>) -> Result<Vec<f64>> {
         let learned = match self {
-            Self::Mean => Impute::Mean.value(&mut values, None).into_iter().collect(),
-            Self::Median => Impute::Median.value(&mut values, None).into_iter().collect(),
+            Self::Mean => Impute::Mean.value(&values, None).into_iter().collect(),
+            Self::Median => Impute::Median.value(&values, None).into_iter().collect(),
             Self::Spread => match length(&values) / (values.len().max(2) as f64 - 1.0).sqrt() {
                 0.0 => {
                     let problem = "the values are all the same, so they have no spread";

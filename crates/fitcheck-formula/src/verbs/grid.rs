@@ -111,7 +111,7 @@ impl Axes for &Formula {
             let column = table.column(&input.name)?;
             let typical = if input.imputable {
                 require_values(column)?;
-                Impute::Median.value(&mut column.to_numbers()?, None).map(Label::number)
+                Impute::Median.value(&column.to_numbers()?, None).map(Label::number)
             } else {
                 let (target, labels) = distinct(column)?;
                 let mut counts = vec![0; labels.len()];

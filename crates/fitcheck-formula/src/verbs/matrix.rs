@@ -27,17 +27,16 @@ pub fn model_matrix(table: &Table, formula: &str) -> Result<Table> {
     let response = formula.response_columns().into_iter().flat_map(|name| table.column(name));
     dropped.extend(response.flat_map(Column::missing_rows));
     let rows = Rows::all(table.row_count()).without(&dropped);
-    let design = schema.design(table)?.to_array(&rows)?;
-
-    let spread = |name: &str, values: &mut dyn Iterator<Item = &f64>| {
+    let intercept = schema.has_intercept().then(|| ("(Intercept)", vec![1.0; rows.len()]));
+    let names = schema.column_names().iter().map(String::as_str);
+    let columns = intercept.into_iter().chain(names.zip(schema.design(table)?.to_columns(&rows)?));
+    let spread = |(name, values): (&str, Vec<f64>)| {
+        if dropped.is_empty() {
+            return Column::new(name, values);
+        }
         let mut cells = vec![f64::NAN; table.row_count()];
-        rows.iter().zip(values).for_each(|(row, &value)| cells[row] = value);
+        rows.iter().zip(values).for_each(|(row, value)| cells[row] = value);
         Column::new(name, cells)
     };
-    let intercept =
-        schema.has_intercept().then(|| spread("(Intercept)", &mut std::iter::repeat(&1.0)));
-    let names = schema.column_names().par_iter().enumerate();
-    let columns: Vec<_> =
-        names.map(|(at, name)| spread(name, &mut design.column(at).iter())).collect();
-    Table::from_columns(intercept.into_iter().chain(columns))
+    Table::from_columns(columns.collect::<Vec<_>>().into_par_iter().map(spread).collect::<Vec<_>>())
 }

@@ -39,8 +39,7 @@ impl Estimator for MeanBaseline {
     type Model = MeanFit;
 
     fn fit_view(&self, view: &View<'_>) -> Result<MeanFit> {
-        let mean =
-            Impute::Mean.value(&mut view.target()?.numbers()?.to_vec(), view.weights().as_mut());
+        let mean = Impute::Mean.value(view.target()?.numbers()?, view.weights().as_deref());
         Ok(MeanFit { mean: mean.ok_or_else(nothing_to_learn)? })
     }
 }

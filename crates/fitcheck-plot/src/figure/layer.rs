@@ -166,11 +166,12 @@ impl Layer {
 
     /// Upright bars that count the `values` in equal bins.
     pub fn histogram(values: impl IntoIterator<Item: Number>) -> Self {
-        let (values, missing): (Vec<_>, Vec<_>) =
-            numbers(values).into_iter().partition(|value| value.is_finite());
+        let mut values = numbers(values);
+        let count = values.len();
+        values.retain(|value| value.is_finite());
         let (middles, counts, width) = crate::layout::count_in_bins(&values);
         let mut layer = Self::columns(middles, counts, 0.94 * width);
-        layer.style.left_out = missing.len();
+        layer.style.left_out = count - values.len();
         layer
     }
 

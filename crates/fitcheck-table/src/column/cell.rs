@@ -1,9 +1,11 @@
 //! Turning a program's own values into a column's cells.
 
+use std::sync::OnceLock;
+
 use fitcheck_core::Label;
 use fitcheck_core::data::LabelType;
 
-use super::{Column, Levels, sorted};
+use super::{Coded, Texts};
 
 /// The owned form of [`Values`](super::Values). It is not exported, which seals [`Cell`].
 #[derive(Debug)]
@@ -11,7 +13,10 @@ use super::{Column, Levels, sorted};
 pub enum Cells {
     Numbers(Vec<f64>),
     Booleans(Vec<Option<bool>>),
-    Text { codes: Vec<u32>, levels: Vec<String> },
+    Text(Coded),
+    /// Text with so many values, as ids have, that it is coded only if someone asks. An empty
+    /// cell is missing.
+    FreeText(Texts, OnceLock<Coded>),
 }
 
 /// A value that a column can hold: a number, boolean, string or [`Label`], a reference to one, or
@@ -40,10 +45,7 @@ impl Cell for bool {
 }
 
 fn text(cells: impl Iterator<Item = Option<impl AsRef<str>>>) -> Cells {
-    let mut levels = Levels::default();
-    let codes = cells.map(|cell| cell.map_or(Column::MISSING, |text| levels.code(text.as_ref())));
-    let codes = codes.collect();
-    sorted(codes, levels.into_vec())
+    Cells::Text(Coded::of(cells))
 }
 
 impl Cell for &str {

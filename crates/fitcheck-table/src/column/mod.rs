@@ -3,18 +3,20 @@
 mod cell;
 mod levels;
 mod response;
+mod texts;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use fitcheck_core::output::printable;
-use fitcheck_core::{Error, ErrorKind, Label, Result, Rows, Target, require};
+use fitcheck_core::{Error, ErrorKind, Label, Result, Rows, Target, bulk, require};
 use serde::{Deserialize, Serialize, Serializer};
 
 pub use self::cell::Cell;
 pub(crate) use self::{
     cell::Cells,
-    levels::{Levels, sorted},
+    levels::{Coded, Levels, sorted},
+    texts::Texts,
 };
 
 /// A named list of numbers, booleans or text, any of which may be missing. Clones share the cells.
@@ -38,7 +40,7 @@ pub struct Column {
 #[derive(Debug)]
 struct Shared {
     cells: Cells,
-    missing: OnceLock<usize>,
+    missing: OnceLock<Vec<u32>>,
 }
 
 /// What a column holds.
@@ -94,19 +96,20 @@ impl Column {
 
     /// What the column holds.
     pub fn kind(&self) -> ColumnType {
-        match self.values() {
-            Values::Numbers(_) => ColumnType::Number,
-            Values::Booleans(_) => ColumnType::Boolean,
-            Values::Text { .. } => ColumnType::Text,
+        match self.cells() {
+            Cells::Numbers(_) => ColumnType::Number,
+            Cells::Booleans(_) => ColumnType::Boolean,
+            Cells::Text(_) | Cells::FreeText(..) => ColumnType::Text,
         }
     }
 
     /// How many cells there are, missing ones included.
     pub fn len(&self) -> usize {
-        match self.values() {
-            Values::Numbers(numbers) => numbers.len(),
-            Values::Booleans(booleans) => booleans.len(),
-            Values::Text { codes, .. } => codes.len(),
+        match self.cells() {
+            Cells::Numbers(numbers) => numbers.len(),
+            Cells::Booleans(booleans) => booleans.len(),
+            Cells::Text(coded) => coded.codes.len(),
+            Cells::FreeText(texts, _) => texts.len(),
         }
     }
 
@@ -115,31 +118,42 @@ impl Column {
         self.len() == 0
     }
 
-    /// The cells, without a copy.
+    /// The cells, without a copy. Text of very many values, such as ids, is coded at the first call.
     #[inline]
     pub fn values(&self) -> Values<'_> {
-        match &self.shared.cells {
-            Cells::Numbers(numbers) => Values::Numbers(numbers),
-            Cells::Booleans(booleans) => Values::Booleans(booleans),
-            Cells::Text { codes, levels } => Values::Text { codes, levels },
-        }
+        let Coded { codes, levels } = match self.cells() {
+            Cells::Numbers(numbers) => return Values::Numbers(numbers),
+            Cells::Booleans(booleans) => return Values::Booleans(booleans),
+            Cells::Text(coded) => coded,
+            Cells::FreeText(texts, coded) => coded.get().unwrap_or_else(|| {
+                // Outside the lock: a thread that waits on the sort may take a task that asks too.
+                let made = Coded::of(texts.iter().map(|text| (!text.is_empty()).then_some(text)));
+                coded.get_or_init(|| made)
+            }),
+        };
+        Values::Text { codes, levels }
+    }
+
+    #[inline]
+    pub(crate) fn cells(&self) -> &Cells {
+        &self.shared.cells
     }
 
     /// The cells of a column of numbers; NaN where missing.
     pub fn numbers(&self) -> Result<&[f64]> {
-        match self.values() {
-            Values::Numbers(numbers) => Ok(numbers),
+        match self.cells() {
+            Cells::Numbers(numbers) => Ok(numbers),
             _ => Err(self.not_numbers()),
         }
     }
 
     /// A copy of the cells as numbers: booleans are 0 and 1, and missing cells NaN.
     pub fn to_numbers(&self) -> Result<Vec<f64>> {
-        match self.values() {
-            Values::Booleans(booleans) => {
+        match self.cells() {
+            Cells::Booleans(booleans) => {
                 Ok(booleans.iter().map(|cell| cell.map_or(f64::NAN, f64::from)).collect())
             }
-            _ => self.numbers().map(<[f64]>::to_vec),
+            _ => Ok(bulk::mapped(self.numbers()?, |&number| number)),
         }
     }
 
@@ -165,15 +179,17 @@ impl Column {
 
     /// The cell in `row`, unless it is missing or past the end.
     pub fn get(&self, row: usize) -> Option<Label> {
-        match self.values() {
-            Values::Numbers(numbers) => {
-                numbers.get(row).copied().filter(|value| !value.is_nan()).map(Label::number)
-            }
-            Values::Booleans(booleans) => (*booleans.get(row)?).map(Label::Bool),
-            Values::Text { codes, levels } => {
-                levels.get(*codes.get(row)? as usize).cloned().map(Label::Text)
-            }
+        if self.is_missing(row) {
+            return None;
         }
+        Some(match self.cells() {
+            Cells::Numbers(numbers) => Label::number(numbers[row]),
+            Cells::Booleans(booleans) => Label::Bool(booleans[row]?),
+            Cells::Text(Coded { codes, levels }) => {
+                Label::Text(levels[codes[row] as usize].clone())
+            }
+            Cells::FreeText(texts, _) => Label::Text(texts.get(row).into()),
+        })
     }
 
     /// Every cell in order; `None` where missing.
@@ -181,12 +197,16 @@ impl Column {
         (0..self.len()).map(|row| self.get(row))
     }
 
-    /// How many cells are missing. They are counted once.
+    /// How many cells are missing. They are found once.
     pub fn missing_count(&self) -> usize {
-        *self.shared.missing.get_or_init(|| match self.values() {
-            Values::Numbers(numbers) => numbers.iter().filter(|value| value.is_nan()).count(),
-            Values::Booleans(booleans) => booleans.iter().filter(|cell| cell.is_none()).count(),
-            Values::Text { codes, .. } => codes.iter().filter(|&&c| c == Self::MISSING).count(),
+        self.missing().len()
+    }
+
+    pub(crate) fn missing(&self) -> &[u32] {
+        self.shared.missing.get_or_init(|| match self.cells() {
+            Cells::Numbers(numbers) => bulk::positions(numbers, |value| value.is_nan()),
+            Cells::Text(coded) => bulk::positions(&coded.codes, |&code| code == Self::MISSING),
+            _ => (0..self.len() as u32).filter(|&row| self.is_missing(row as usize)).collect(),
         })
     }
 
@@ -198,34 +218,33 @@ impl Column {
     /// Whether the cell in `row` is missing or past the end.
     #[inline]
     pub fn is_missing(&self, row: usize) -> bool {
-        match self.values() {
-            Values::Numbers(numbers) => numbers.get(row).is_none_or(|value| value.is_nan()),
-            Values::Booleans(booleans) => booleans.get(row).is_none_or(Option::is_none),
-            Values::Text { codes, .. } => codes.get(row).is_none_or(|&code| code == Self::MISSING),
+        match self.cells() {
+            Cells::Numbers(numbers) => numbers.get(row).is_none_or(|value| value.is_nan()),
+            Cells::Booleans(booleans) => booleans.get(row).is_none_or(Option::is_none),
+            Cells::Text(coded) => coded.codes.get(row).is_none_or(|&code| code == Self::MISSING),
+            Cells::FreeText(texts, _) => row >= texts.len() || texts.get(row).is_empty(),
         }
     }
 
     /// The rows whose cell is missing, in order.
     pub fn missing_rows(&self) -> Vec<usize> {
-        (0..self.len()).filter(|&row| self.is_missing(row)).take(self.missing_count()).collect()
+        self.missing().iter().map(|&row| row as usize).collect()
     }
 
     /// The cells at `rows`, which the caller has checked.
     pub(crate) fn gather(&self, rows: &Rows) -> Self {
-        let cells = match self.values() {
-            Values::Numbers(numbers) => Cells::Numbers(rows.gather(numbers)),
-            Values::Booleans(booleans) => Cells::Booleans(rows.gather(booleans)),
-            Values::Text { codes, levels } => sorted(rows.gather(codes), levels.iter().collect()),
+        let cells = match self.cells() {
+            Cells::Numbers(numbers) => Cells::Numbers(rows.gather(numbers)),
+            Cells::Booleans(booleans) => Cells::Booleans(rows.gather(booleans)),
+            Cells::Text(Coded { codes, levels }) => {
+                Cells::Text(sorted(rows.gather(codes), levels.iter().collect()))
+            }
+            Cells::FreeText(texts, _) => {
+                Cells::FreeText(rows.iter().map(|row| texts.get(row)).collect(), OnceLock::new())
+            }
         };
         Self::from_cells(self.name(), cells)
     }
-}
-
-/// An empty vector with room for `count` numbers, on huge pages if it is large.
-pub(crate) fn room_for(count: usize) -> Vec<f64> {
-    let (mut numbers, _) = fitcheck_core::matrix::zeros(count, 1).into_raw_vec_and_offset();
-    numbers.clear();
-    numbers
 }
 
 /// Columns are equal when their names, types and cells are; missing equals missing.

@@ -2,13 +2,14 @@
 
 use std::mem;
 
+use fitcheck_core::bulk::room;
 use fitcheck_core::{Result, Rows, require};
 use rayon::prelude::*;
 
 use super::input::{BLOCK_BYTES, Head, Input, ROW_BYTES, line_ends};
-use super::plan::Plan;
+use super::plan::{ColumnPlan, Plan};
 use super::rows::{Block, Excused, Part};
-use crate::column::{Levels, room_for};
+use super::words::Words;
 use crate::table::Lines;
 
 /// Enough blocks in a batch that threads seldom wait for each other.
@@ -21,7 +22,8 @@ const RESERVED_CELLS: usize = 1 << 28;
 /// A column as gathered, before its type is final.
 pub(super) enum Gathered {
     Numbers(Vec<f64>, Excused),
-    Text(Vec<u32>, Levels),
+    Text(Words),
+    Skipped,
 }
 
 /// The rows read so far.
@@ -46,12 +48,13 @@ impl Body {
             line_ends(head.text.as_bytes()).count() as f64 / head.text.len() as f64;
         let expected = ((1.05 * lines_per_byte * bytes as f64) as usize)
             .min(bytes.min(RESERVED_CELLS) / plan.columns.len());
-        let empty = |is_numeric| match is_numeric {
-            true => Gathered::Numbers(room_for(expected), None),
-            false => Gathered::Text(Vec::new(), Levels::default()),
+        let empty = |column: &ColumnPlan| match column.is_numeric {
+            _ if column.is_skipped => Gathered::Skipped,
+            true => Gathered::Numbers(room(expected), None),
+            false => Gathered::Text(Words::with_room(expected)),
         };
         let mut body = Self {
-            columns: plan.columns.iter().map(|column| empty(column.is_numeric)).collect(),
+            columns: plan.columns.iter().map(empty).collect(),
             row_count: 0,
             blank_rows: 0,
             lines: Lines::default(),
@@ -149,12 +152,8 @@ impl Gathered {
                 }
                 all.extend(&values[..rows]);
             }
-            (Self::Text(codes, levels), Part::Text { text, ends }) => {
-                let mut start = 0;
-                let cells =
-                    ends[..rows].iter().map(|&end| &text[mem::replace(&mut start, end)..end]);
-                codes.extend(cells.map(|cell| levels.code(cell)));
-            }
+            (Self::Text(all), Part::Text(words)) => all.extend(words, rows),
+            (Self::Skipped, _) => {}
             _ => unreachable!("columns and parts follow one plan"),
         }
     }

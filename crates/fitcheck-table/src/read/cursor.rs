@@ -4,7 +4,6 @@ use std::borrow::Cow;
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
 use fitcheck_core::{Error, ErrorKind};
-use memchr::memchr3;
 
 use super::input::line_ends;
 
@@ -104,31 +103,28 @@ impl<'a> Cursor<'a> {
     /// The next cell, without its quotes and the spaces around it.
     ///
     /// A cell that holds a quote is borrowed only if it was not itself quoted.
-    #[inline]
+    #[inline(always)]
     pub(super) fn cell(&mut self) -> Result<Cow<'a, str>, BadQuote> {
-        let delimiter = self.dialect.delimiter;
+        let Dialect { delimiter, has_quotes } = self.dialect;
         let is_padding = |&&byte: &&u8| byte == b' ' || (byte == b'\t' && delimiter != b'\t');
         self.offset += self.rest().iter().take_while(is_padding).count();
-        let rest = self.rest();
-        if self.dialect.has_quotes && rest.starts_with(b"\"") {
-            return self.quoted_cell();
+        let (start, rest) = (self.offset, self.rest());
+        if !(has_quotes && rest.starts_with(b"\"")) {
+            let length = length_before(delimiter, rest);
+            self.end_cell(length);
+            return Ok(trimmed(&self.text[start..start + length]).into());
         }
-        let length = memchr3(delimiter, b'\n', b'\r', rest).unwrap_or(rest.len());
-        let cell = &self.text[self.offset..self.offset + length];
-        self.end_cell(length);
-        Ok(cell.trim().into())
+        // Most quoted cells have nothing to unescape.
+        let end = 1 + length_before(b'"', &rest[1..]);
+        if rest.get(end) == Some(&b'"') && self.end_cell(end + 1) {
+            return Ok(trimmed(&self.text[start + 1..start + end]).into());
+        }
+        self.escaped_cell().map(Cow::Owned)
     }
 
-    fn quoted_cell(&mut self) -> Result<Cow<'a, str>, BadQuote> {
+    #[inline(never)]
+    fn escaped_cell(&mut self) -> Result<String, BadQuote> {
         let (rest, delimiter) = (self.rest(), self.dialect.delimiter);
-        // Most quoted cells have nothing to unescape.
-        let inner = &self.text[self.offset + 1..];
-        if let Some(end) = memchr3(b'"', b'\n', b'\r', inner.as_bytes())
-            && inner.as_bytes()[end] == b'"'
-            && self.end_cell(end + 2)
-        {
-            return Ok(inner[..end].trim().into());
-        }
         let unquoter =
             self.unquoter.get_or_insert_with(|| ReaderBuilder::new().delimiter(delimiter).build());
         if self.unquoted.len() <= rest.len() {
@@ -146,8 +142,34 @@ impl<'a> Cursor<'a> {
             Some(at) if at + 1 < single_quotes.len() => return Err(BadQuote::TextFollows),
             Some(_) => self.line += line_ends(raw.as_bytes()).count(),
         }
-        let cell = String::from_utf8_lossy(&self.unquoted[..written]).trim().to_owned().into();
+        let cell = String::from_utf8_lossy(&self.unquoted[..written]).trim().to_owned();
         self.end_cell(length);
         Ok(cell)
     }
+}
+
+/// How many `bytes` come before the first `stop` or line break.
+#[inline(always)]
+fn length_before(stop: u8, bytes: &[u8]) -> usize {
+    // Most cells end within a word or two, sooner than a call could start its search.
+    let (words, _) = bytes.as_chunks::<8>();
+    for (index, word) in words.iter().take(2).enumerate() {
+        // The lowest bit set marks the first equal byte.
+        let marks = |byte: u8| {
+            let gaps = u64::from_le_bytes(*word) ^ u64::from_le_bytes([byte; 8]);
+            gaps.wrapping_sub(u64::from_le_bytes([1; 8])) & !gaps
+        };
+        let found = (marks(stop) | marks(b'\n') | marks(b'\r')) & u64::from_le_bytes([0x80; 8]);
+        if found != 0 {
+            return 8 * index + found.trailing_zeros() as usize / 8;
+        }
+    }
+    memchr::memchr3(stop, b'\n', b'\r', bytes).unwrap_or(bytes.len())
+}
+
+/// `cell` without the spaces around it, which it seldom has.
+#[inline(always)]
+fn trimmed(cell: &str) -> &str {
+    let ends = [cell.as_bytes().first(), cell.as_bytes().last()];
+    if ends.iter().all(|end| end.is_none_or(u8::is_ascii_graphic)) { cell } else { cell.trim() }
 }

@@ -90,7 +90,7 @@ pub(super) fn names(
     options: &CsvReader,
 ) -> Result<Vec<String>> {
     let mut names: Vec<String> = match header {
-        Some(header) => header.cells.iter().map(|name| cleaned(name.to_string())).collect(),
+        Some(header) => header.cells.iter().map(|name| cleaned(name).into()).collect(),
         None => {
             let widths = rows.iter().map(|row| row.cells.len());
             let width = if options.fill { widths.max() } else { commonest(widths).map(|(w, _)| w) };

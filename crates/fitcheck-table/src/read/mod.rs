@@ -17,18 +17,21 @@ mod rows;
 mod sample;
 mod text;
 mod tidy;
+mod words;
 
+use std::borrow::Cow;
 use std::io::Read;
 use std::path::Path;
 
 use fitcheck_core::Result;
 use fitcheck_core::output::printable;
-use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 pub use self::{layout::Layout, options::CsvReader};
-use crate::Table;
 use crate::table::shortened;
 use crate::write::needs_apostrophe;
+
+const HARD_SPACES: [char; 2] = ['\u{a0}', '\u{202f}'];
 
 /// `bytes` is the length of the source if that is known, and otherwise 0.
 fn read(
@@ -36,10 +39,14 @@ fn read(
     source: &mut dyn Read,
     file: Option<&Path>,
     bytes: usize,
-) -> Result<Table> {
+    may_skip: bool,
+) -> Result<tidy::Reading> {
     let mut input = input::Input::new(source, options.encoding.as_deref())?;
     let mut head = input.head(options.skip.unwrap_or(0))?;
-    let (plan, layout) = plan::Plan::new(options, &mut head)?;
+    let (mut plan, layout) = plan::Plan::new(options, &mut head)?;
+    if may_skip {
+        plan.skip_unwanted();
+    }
     let body = body::Body::read(&plan, head, &mut input, bytes)?;
     tidy::table(&plan, body, layout, file)
 }
@@ -50,9 +57,16 @@ fn quoted(cell: &str) -> String {
 }
 
 /// A name or level with composed accents and ordinary spaces, and without a guarding apostrophe.
-fn cleaned(mut text: String) -> String {
-    if text.starts_with('\'') && needs_apostrophe(&text) {
-        text.remove(0);
+fn cleaned(text: &str) -> Cow<'_, str> {
+    if is_clean(text) {
+        return text.into();
     }
-    if text.is_ascii() { text } else { text.replace(['\u{a0}', '\u{202f}'], " ").nfc().collect() }
+    let text = text.strip_prefix('\'').filter(|_| needs_apostrophe(text)).unwrap_or(text);
+    text.replace(HARD_SPACES, " ").nfc().collect()
+}
+
+/// Whether [`cleaned`] is sure to leave `text` as it is.
+#[inline]
+fn is_clean(text: &str) -> bool {
+    !text.starts_with('\'') && (text.is_ascii() || (!text.contains(HARD_SPACES) && is_nfc(text)))
 }

@@ -111,7 +111,10 @@ pub(super) fn as_text(name: &str) -> String {
 /// Whether `cell` is a finite number with either decimal mark.
 pub(super) fn is_number(cell: &str) -> bool {
     let value = || Notation::POINT.parse(cell).or_else(|| Notation::COMMA.parse(cell));
-    !cell.starts_with(char::is_alphabetic) && value().is_some_and(f64::is_finite)
+    // Ids and times nearly always have a character that no number has.
+    let is_foreign =
+        |byte| matches!(byte, b'A'..=b'D' | b'F'..=b'Z' | b'a'..=b'd' | b'f'..=b'z' | b':' | b'/');
+    !cell.bytes().any(is_foreign) && value().is_some_and(f64::is_finite)
 }
 
 /// Whether `cell` is a whole number with more digits than a float keeps, as an ID may be.

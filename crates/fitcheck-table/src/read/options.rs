@@ -6,6 +6,7 @@ use std::path::Path;
 
 use fitcheck_core::{Error, Result};
 
+use super::tidy::Reading;
 use crate::{ColumnType, Table};
 
 /// Reads delimited text, with options for what a file leaves open.
@@ -39,6 +40,7 @@ pub struct CsvReader {
     pub(super) fill: bool,
     pub(super) keep_blank_rows: bool,
     pub(super) strict_in: Option<Vec<String>>,
+    pub(super) only: Option<Vec<String>>,
 }
 
 fn strings(items: impl IntoIterator<Item: AsRef<str>>) -> Vec<String> {
@@ -130,17 +132,38 @@ impl CsvReader {
         Self { strict_in: Some(strings(columns)), ..self }
     }
 
+    /// Keeps only these columns, in the file's order, which saves the time and memory of the rest.
+    /// A bad cell elsewhere is no error.
+    ///
+    /// ```
+    /// let table = fitcheck_table::CsvReader::new().only(["y"]).read_from(&b"x,y\n1,2\n"[..])?;
+    /// assert_eq!(table.names(), ["y"]);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
+    pub fn only(self, columns: impl IntoIterator<Item: AsRef<str>>) -> Self {
+        let only = Some(strings(columns));
+        Self { strict_in: only.clone(), only, ..self }
+    }
+
     /// Reads the file at `path`.
     pub fn read(&self, path: impl AsRef<Path>) -> Result<Table> {
         let path = path.as_ref();
-        let mut file = File::open(path).map_err(|cause| Error::io(path, &cause))?;
-        let bytes = file.metadata().map_or(0, |metadata| metadata.len() as usize);
-        super::read(self, &mut file, Some(path), bytes).map_err(|error| error.in_file(path))
+        let read = |may_skip: bool| {
+            let mut file = File::open(path).map_err(|cause| Error::io(path, &cause))?;
+            let bytes = file.metadata().map_or(0, |metadata| metadata.len() as usize);
+            // A pipe has no length, and cannot be read again.
+            let table = super::read(self, &mut file, Some(path), bytes, may_skip && bytes > 0);
+            table.map_err(|error| error.in_file(path))
+        };
+        match read(true)? {
+            Reading::Settled(table) => Ok(table),
+            Reading::MayEndInTotals(_) => read(false).map(Reading::into_table),
+        }
     }
 
     /// Reads from any source, such as standard input or a string's bytes, in one pass.
     pub fn read_from(&self, mut source: impl Read) -> Result<Table> {
-        super::read(self, &mut source, None, 0)
+        super::read(self, &mut source, None, 0, false).map(Reading::into_table)
     }
 }
 

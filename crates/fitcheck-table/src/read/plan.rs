@@ -36,6 +36,10 @@ pub(super) struct ColumnPlan {
     pub(super) is_numeric: bool,
     /// Whether a cell of the wrong type is an error, and not a warning.
     pub(super) is_strict: bool,
+    /// Whether the table is to have it.
+    pub(super) is_wanted: bool,
+    /// Whether its cells are passed over without being parsed.
+    pub(super) is_skipped: bool,
     pub(super) markers: Arc<Markers>,
 }
 
@@ -107,6 +111,13 @@ impl Plan {
         head.line += lines;
         Ok((plan, layout))
     }
+
+    /// Passes over unwanted numbers. Text may name the rows or label a total, and so is still read.
+    pub(super) fn skip_unwanted(&mut self) {
+        for column in &mut self.columns {
+            column.is_skipped = column.is_numeric && !(column.is_wanted || column.is_unnamed);
+        }
+    }
 }
 
 /// The columns with these `names`, under the options that concern them.
@@ -133,6 +144,8 @@ fn columns(names: Vec<String>, rows: &[Record], options: &CsvReader) -> Result<V
             kind: None,
             is_numeric: false,
             is_strict: options.strict_in.is_none(),
+            is_wanted: options.only.is_none(),
+            is_skipped: false,
             markers,
         });
     }
@@ -143,6 +156,10 @@ fn columns(names: Vec<String>, rows: &[Record], options: &CsvReader) -> Result<V
     };
     for &position in options.strict_in.iter().flatten().filter_map(|name| positions.get(name)) {
         columns[position].is_strict = true;
+    }
+    for name in options.only.iter().flatten() {
+        let position = find(name, &columns)?;
+        columns[position].is_wanted = true;
     }
     for (name, kind) in &options.types {
         let position = find(name, &columns)?;

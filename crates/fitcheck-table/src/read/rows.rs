@@ -5,6 +5,7 @@ use fitcheck_core::{Error, ErrorKind, Result};
 use super::cursor::{BadQuote, Cursor};
 use super::input::decode;
 use super::plan::{ColumnPlan, Plan};
+use super::words::Words;
 use crate::table::{Lines, counted};
 
 /// The row and text of the first cell that is no number, in a column that is not strict.
@@ -13,9 +14,13 @@ pub(super) type Excused = Option<(usize, String)>;
 /// One column of one block.
 pub(super) enum Part {
     /// `are_plain` if the float parser can read them straight from the block.
-    Numbers { values: Vec<f64>, are_plain: bool, excused: Excused },
-    /// The cells end to end, and the offset at which each ends.
-    Text { text: String, ends: Vec<usize> },
+    Numbers {
+        values: Vec<f64>,
+        are_plain: bool,
+        excused: Excused,
+    },
+    Text(Words),
+    Skipped,
 }
 
 /// Some lines and the rows parsed from them. Its buffers are used again and again.
@@ -51,12 +56,13 @@ impl Block {
     pub(super) fn parse(&mut self, plan: &Plan, is_transcoded: bool, line: usize) {
         if self.parts.is_empty() {
             let part = |column: &ColumnPlan| match column.is_numeric {
+                _ if column.is_skipped => Part::Skipped,
                 true => Part::Numbers {
                     values: Vec::new(),
                     are_plain: plan.notation.decimal == Some('.') && !column.markers.has_numbers(),
                     excused: None,
                 },
-                false => Part::Text { text: String::new(), ends: Vec::new() },
+                false => Part::Text(Words::with_room(0)),
             };
             self.parts = plan.columns.iter().map(part).collect();
         }
@@ -66,10 +72,8 @@ impl Block {
                     values.clear();
                     *excused = None;
                 }
-                Part::Text { text, ends } => {
-                    text.clear();
-                    ends.clear();
-                }
+                Part::Text(words) => words.clear(),
+                Part::Skipped => {}
             }
         }
         (self.row_count, self.blank_rows, self.lines, self.parsed) = Default::default();
@@ -109,7 +113,7 @@ fn parse_row(
     for (position, part) in parts.iter_mut().enumerate() {
         if let Part::Numbers { values, are_plain: true, .. } = part
             && !cursor.row_ended
-            && let Ok((value, length)) = fast_float2::parse_partial(cursor.rest())
+            && let Some((value, length)) = leading_number(cursor.rest())
             && cursor.end_cell(length)
         {
             values.push(value);
@@ -132,10 +136,8 @@ fn parse_row(
                     }
                 }
             }
-            Part::Text { text, ends } => {
-                text.push_str(&cell);
-                ends.push(text.len());
-            }
+            Part::Text(words) => words.push(&cell),
+            Part::Skipped => {}
         }
     }
     let (mut cells, mut has_extra) = (width, false);
@@ -152,6 +154,18 @@ fn parse_row(
     let Some((cell, column)) = stray else { return Ok(()) };
     let error = plan.notation.refusal(&cell, &column.name, line == plan.first_line);
     Err(column.locate(error, line).into())
+}
+
+/// The number that `bytes` start with, and its length.
+#[inline(always)]
+fn leading_number(bytes: &[u8]) -> Option<(f64, usize)> {
+    // The parser would branch on the sign, and guess wrong for half of a column.
+    let sign = match bytes {
+        [first, second, ..] => usize::from((*first == b'-') & second.is_ascii_digit()),
+        _ => 0,
+    };
+    let (size, length): (f64, _) = fast_float2::parse_partial(&bytes[sign..]).ok()?;
+    Some((f64::from_bits(size.to_bits() | (sign as u64) << 63), sign + length))
 }
 
 #[cold]

@@ -1,14 +1,18 @@
 //! Typing a column that was gathered as text, from all its distinct cells.
 
+use std::sync::OnceLock;
+
 use fitcheck_core::{Error, ErrorKind, Result, Warning};
+use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
 use super::layout::warning;
 use super::number::{as_text, is_long_integer, is_number};
 use super::plan::{ColumnPlan, Plan};
-use super::{cleaned, quoted};
-use crate::column::{Cells, sorted};
+use super::words::Words;
+use super::{cleaned, is_clean, quoted};
+use crate::column::{Cells, Coded, Levels, Texts, sorted};
 use crate::table::Lines;
 use crate::{Column, ColumnType};
 
@@ -17,18 +21,65 @@ const FEW: usize = 10;
 /// More levels than this are free text, in which near repeats mean nothing.
 const FACTOR_LEVELS: usize = 1000;
 
+/// The typed cells, and any doubt about them.
+pub(super) fn typed(
+    plan: &Plan,
+    column: &ColumnPlan,
+    lines: &Lines,
+    words: Words,
+) -> Result<(Cells, Option<Warning>)> {
+    let (mut codes, levels) = match words {
+        Words::Coded(codes, levels) => (codes, levels),
+        Words::Listed(texts) if is_plainly_text(&texts, column) => {
+            return Ok((Cells::FreeText(tidied(texts, column), OnceLock::new()), None));
+        }
+        Words::Listed(texts) => {
+            let mut levels = Levels::default();
+            (texts.iter().map(|text| levels.code(text)).collect(), levels)
+        }
+    };
+    codes.shrink_to_fit();
+    Draft { plan, column, lines, codes, levels: levels.texts().iter().collect() }.finish()
+}
+
+fn any_cell(cells: &Texts, test: impl Fn(&str) -> bool + Sync) -> bool {
+    (0..cells.len()).into_par_iter().any(|row| test(cells.get(row)))
+}
+
+/// Whether `cells` are text however often each occurs, so that they need not be counted.
+fn is_plainly_text(cells: &Texts, column: &ColumnPlan) -> bool {
+    let is_word = |cell: &str| {
+        !column.markers.match_value(cell) && !has_unit(cell) && boolean(cell).is_none()
+    };
+    match column.kind {
+        Some(kind) => kind == ColumnType::Text,
+        None => any_cell(cells, is_word) && !any_cell(cells, is_numeric),
+    }
+}
+
+/// Each cell [`cleaned`], and empty if it is missing.
+fn tidied(mut cells: Texts, column: &ColumnPlan) -> Texts {
+    let is_missing = |cell: &str| column.markers.match_text(cell);
+    let changes = |cell: &str| !cell.is_empty() && (is_missing(cell) || !is_clean(cell));
+    if any_cell(&cells, changes) {
+        cells =
+            cells.iter().map(|cell| cleaned(if is_missing(cell) { "" } else { cell })).collect();
+    }
+    cells.shrink_to_fit();
+    cells
+}
+
 /// A column's cells, coded in order of arrival.
-pub(super) struct Draft<'a> {
-    pub(super) plan: &'a Plan,
-    pub(super) column: &'a ColumnPlan,
-    pub(super) lines: &'a Lines,
-    pub(super) codes: Vec<u32>,
-    pub(super) levels: Vec<String>,
+struct Draft<'a> {
+    plan: &'a Plan,
+    column: &'a ColumnPlan,
+    lines: &'a Lines,
+    codes: Vec<u32>,
+    levels: Vec<&'a str>,
 }
 
 impl Draft<'_> {
-    /// The typed cells, and any doubt about them.
-    pub(super) fn finish(self) -> Result<(Cells, Option<Warning>)> {
+    fn finish(self) -> Result<(Cells, Option<Warning>)> {
         let (kind, doubt) = match self.column.kind {
             Some(kind) => (kind, None),
             None if self.column.is_strict => self.infer()?,
@@ -67,7 +118,7 @@ impl Draft<'_> {
                 };
                 Cells::Booleans(self.convert(value).map_err(|code| {
                     let problem =
-                        format!("{} is neither true nor false", quoted(&self.levels[code]));
+                        format!("{} is neither true nor false", quoted(self.levels[code]));
                     let remedy =
                         "correct the cell, or declare it missing with --na (`missing` in Rust)";
                     self.locate(Error::new(ErrorKind::WrongType, problem, remedy), code)
@@ -78,19 +129,18 @@ impl Draft<'_> {
     }
 
     fn infer(&self) -> Result<(ColumnType, Option<String>)> {
-        let is_present = |&code: &usize| !self.column.markers.match_value(&self.levels[code]);
+        let is_present = |&code: &usize| !self.column.markers.match_value(self.levels[code]);
         let present = || (0..self.levels.len()).filter(is_present);
         if present().next().is_none() {
             let has_text = !self.levels.iter().all(|cell| self.column.markers.match_text(cell));
             return Ok((if has_text { ColumnType::Text } else { ColumnType::Number }, None));
         }
         let is_spelled_out = |cell: &str| cell.len() >= 4 && boolean(cell).is_some();
-        if present().all(|code| is_spelled_out(&self.levels[code])) {
+        if present().all(|code| is_spelled_out(self.levels[code])) {
             return Ok((ColumnType::Boolean, None));
         }
-        let is_numeric = |cell: &str| is_number(cell) || cell.parse().is_ok_and(f64::is_infinite);
         let (numbers, words): (Vec<_>, Vec<_>) =
-            present().partition(|&code| is_numeric(&self.levels[code]));
+            present().partition(|&code| is_numeric(self.levels[code]));
         let mut counts = vec![0; self.levels.len()];
         self.codes.iter().for_each(|&code| counts[code as usize] += 1);
         let total = |codes: &[usize]| codes.iter().map(|&code| counts[code]).sum::<usize>();
@@ -98,21 +148,21 @@ impl Draft<'_> {
 
         let Some(&word) = words.first() else {
             let is_whole = |&code: &usize| self.levels[code].parse::<i128>().is_ok();
-            let is_id = numbers.iter().any(|&code| is_long_integer(&self.levels[code]));
+            let is_id = numbers.iter().any(|&code| is_long_integer(self.levels[code]));
             let doubt = "has whole numbers too long to hold exactly, so it was read as text";
             return Ok(match is_id && numbers.iter().all(is_whole) {
                 true => (ColumnType::Text, Some(doubt.into())),
                 false => (ColumnType::Number, None),
             });
         };
-        let shapes = || words.iter().map(|&code| shape(&self.levels[code]));
+        let shapes = || words.iter().map(|&code| shape(self.levels[code]));
         let is_varied = words.len() > FEW || (words.len() > 2 && 2 * words.len() > word_cells);
-        let first_shape = shape(&self.levels[word]);
+        let first_shape = shape(self.levels[word]);
         if is_varied
-            && words.iter().all(|&code| has_unit(&self.levels[code]))
+            && words.iter().all(|&code| has_unit(self.levels[code]))
             && shapes().all(|shape| shape == first_shape)
         {
-            let problem = format!("{} is a number with a unit", quoted(&self.levels[word]));
+            let problem = format!("{} is a number with a unit", quoted(self.levels[word]));
             let remedy =
                 format!("remove the unit from each cell, or {}", as_text(&self.column.name));
             return Err(self.locate(Error::new(ErrorKind::Ambiguous, problem, remedy), word));
@@ -121,7 +171,7 @@ impl Draft<'_> {
             return Ok((ColumnType::Text, None));
         }
         if FEW * word_cells > number_cells && shapes().collect::<FxHashSet<_>>().len() > FEW {
-            let example = quoted(&self.levels[word]);
+            let example = quoted(self.levels[word]);
             let doubt =
                 format!("mixes numbers with words such as {example}, so it was read as text");
             return Ok((ColumnType::Text, Some(doubt)));
@@ -142,14 +192,14 @@ impl Draft<'_> {
         for code in self.codes.iter_mut().filter(|code| is_missing[**code as usize]) {
             *code = Column::MISSING;
         }
-        sorted(self.codes, self.levels.into_iter().map(cleaned).collect())
+        Cells::Text(sorted(self.codes, self.levels.into_iter().map(cleaned).collect()))
     }
 
     /// The error for the level `code`, which is not a number.
     fn refusal(&self, code: usize) -> Error {
         let is_first_row = self.codes.first() == Some(&(code as u32));
         self.locate(
-            self.plan.notation.refusal(&self.levels[code], &self.column.name, is_first_row),
+            self.plan.notation.refusal(self.levels[code], &self.column.name, is_first_row),
             code,
         )
     }
@@ -159,6 +209,11 @@ impl Draft<'_> {
         let row = self.codes.iter().take_while(|&&other| other as usize != code).count();
         self.column.locate(error, self.lines.of(row))
     }
+}
+
+fn is_numeric(cell: &str) -> bool {
+    let may_be_one = |first: char| !first.is_ascii_alphabetic() || first.eq_ignore_ascii_case(&'i');
+    cell.starts_with(may_be_one) && (is_number(cell) || cell.parse().is_ok_and(f64::is_infinite))
 }
 
 fn boolean(cell: &str) -> Option<bool> {
@@ -180,7 +235,7 @@ fn has_unit(cell: &str) -> bool {
 
 /// Describes two levels that are probably one, typed in two ways.
 fn near_repeat(cells: &Cells) -> Option<String> {
-    let Cells::Text { levels, .. } = cells else { return None };
+    let Cells::Text(Coded { levels, .. }) = cells else { return None };
     if levels.len() > FACTOR_LEVELS {
         return None;
     }

@@ -1,7 +1,6 @@
 //! From gathered columns to the table: totals, row names and empty columns are set aside.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use fitcheck_core::{Label, Result};
 use rayon::prelude::*;
@@ -10,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::body::{Body, Gathered};
 use super::layout::warning;
 use super::plan::{ColumnPlan, Plan};
-use super::text::Draft;
+use super::text::typed;
 use super::{Layout, quoted};
 use crate::column::Cells;
 use crate::table::Source;
@@ -33,12 +32,25 @@ const TOTALS: [&str; 11] = [
 /// Fewer rows than this are typed on the calling thread.
 const PARALLEL_ROWS: usize = 10_000;
 
+pub(super) enum Reading {
+    Settled(Table),
+    /// The last row is called a total, and only a column that was skipped could show it to be one.
+    MayEndInTotals(Table),
+}
+
+impl Reading {
+    pub(super) fn into_table(self) -> Table {
+        let (Self::Settled(table) | Self::MayEndInTotals(table)) = self;
+        table
+    }
+}
+
 pub(super) fn table(
     plan: &Plan,
     body: Body,
     mut layout: Layout,
     file: Option<&Path>,
-) -> Result<Table> {
+) -> Result<Reading> {
     let Body { columns, row_count, blank_rows, lines, .. } = body;
     layout.blank_rows = blank_rows;
     let finish = |(gathered, column): (Gathered, &ColumnPlan)| {
@@ -53,20 +65,19 @@ pub(super) fn table(
                 });
                 (Cells::Numbers(numbers), doubt)
             }
-            Gathered::Text(codes, levels) => {
-                Draft { plan, column, lines: &lines, codes, levels: levels.into_vec() }.finish()?
-            }
+            Gathered::Text(words) => typed(plan, column, &lines, words)?,
+            Gathered::Skipped => return Ok(None),
         };
-        Ok((Column::from_cells(&column.name, cells), doubt))
+        Ok(Some((Column::from_cells(&column.name, cells), doubt)))
     };
     let finished: Vec<Result<_>> = match row_count < PARALLEL_ROWS {
         true => columns.into_iter().zip(&plan.columns).map(finish).collect(),
         false => columns.into_par_iter().zip(&plan.columns).map(finish).collect(),
     };
 
-    let (mut columns, mut row_names) = (Vec::new(), None);
+    let (mut columns, mut wanted, mut row_names) = (Vec::new(), Vec::new(), None);
     for (position, (finished, planned)) in finished.into_iter().zip(&plan.columns).enumerate() {
-        let (column, doubt) = finished?;
+        let Some((column, doubt)) = finished? else { continue };
         let is_spare = planned.is_unnamed && planned.kind.is_none() && plan.columns.len() > 1;
         if is_spare && column.missing_count() == row_count {
             continue;
@@ -83,28 +94,38 @@ pub(super) fn table(
             continue;
         }
         layout.warnings.extend(doubt);
+        wanted.extend(planned.is_wanted.then(|| column.clone()));
         columns.push(column);
     }
 
-    let totals = totals_label(&columns, row_names.as_ref(), row_count);
-    if let Some(label) = &totals {
+    let label = totals_label(&columns, row_names.as_ref(), row_count);
+    let totals = label.as_ref().filter(|_| columns.iter().any(ends_in_sum));
+    if let Some(label) = totals {
         layout.skip(vec![(lines.of(row_count - 1), label.clone())], "a row of totals");
     }
-    let source = Source { file: file.map(Into::into), lines, row_names, layout: Arc::new(layout) };
-    let table = Table::from_source(columns, row_count, source)?;
-    Ok(if totals.is_some() { table.head(row_count - 1) } else { table })
+    let source = Source::new(file, lines, row_count, row_names, layout);
+    let table = Table::from_source(wanted, row_count, source)?;
+    Ok(match (totals, &label) {
+        (Some(_), _) => Reading::Settled(table.head(row_count - 1)),
+        (None, Some(_)) if plan.columns.iter().any(|column| column.is_skipped) => {
+            Reading::MayEndInTotals(table)
+        }
+        _ => Reading::Settled(table),
+    })
 }
 
 /// Whether `column` holds distinct whole numbers or distinct text.
 fn identifies_rows(column: &Column) -> bool {
-    match column.values() {
-        Values::Numbers(numbers) => {
+    match column.cells() {
+        Cells::Numbers(numbers) => {
             let mut seen = FxHashSet::default();
             counts_rows(column)
                 || numbers.iter().all(|&value| value.fract() == 0.0 && seen.insert(value as i64))
         }
-        Values::Booleans(_) => false,
-        Values::Text { codes, levels } => levels.len() == codes.len(),
+        Cells::Booleans(_) => false,
+        _ => {
+            matches!(column.values(), Values::Text { codes, levels } if levels.len() == codes.len())
+        }
     }
 }
 
@@ -114,24 +135,24 @@ fn counts_rows(column: &Column) -> bool {
     (first == 0.0 || first == 1.0) && numbers.windows(2).all(|pair| pair[1] == pair[0] + 1.0)
 }
 
-/// The label of the last row, if it is called a total and holds the sum of some column.
+/// The label of the last row, if it is called a total.
 fn totals_label(
     columns: &[Column],
     row_names: Option<&Column>,
     row_count: usize,
 ) -> Option<String> {
     let last = row_count.checked_sub(1).filter(|&last| last >= 2)?;
-    let label =
-        row_names.into_iter().chain(columns).find_map(|column| match column.get(last)? {
-            Label::Text(text) => {
-                TOTALS.contains(&&*text.trim_end_matches(':').to_lowercase()).then_some(text)
-            }
-            _ => None,
-        })?;
-    let ends_in_sum = |numbers: &[f64]| {
-        let sum: f64 = numbers[..last].iter().filter(|value| !value.is_nan()).sum();
-        // The cells may have been rounded after they were added.
-        (numbers[last] - sum).abs() < 1e-3 * sum.abs()
-    };
-    columns.iter().any(|column| column.numbers().is_ok_and(ends_in_sum)).then_some(label)
+    row_names.into_iter().chain(columns).find_map(|column| match column.get(last)? {
+        Label::Text(text) => {
+            TOTALS.contains(&&*text.trim_end_matches(':').to_lowercase()).then_some(text)
+        }
+        _ => None,
+    })
+}
+
+fn ends_in_sum(column: &Column) -> bool {
+    let Ok([above @ .., last]) = column.numbers() else { return false };
+    let sum: f64 = above.iter().filter(|value| !value.is_nan()).sum();
+    // The cells may have been rounded after they were added.
+    (last - sum).abs() < 1e-3 * sum.abs()
 }

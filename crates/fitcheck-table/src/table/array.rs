@@ -2,21 +2,19 @@
 
 use std::borrow::Cow;
 
-use fitcheck_core::matrix::zeros;
+use fitcheck_core::bulk::{filled, room, transpose};
 use fitcheck_core::{Error, ErrorKind, Matrix, Result, require};
 use ndarray::{Array2, ArrayView2, Axis};
 use rayon::prelude::*;
 
-use super::Table;
-use crate::column::{Cells, room_for};
-use crate::{Column, Values};
+use super::{TASK_CELLS, Table};
+use crate::Column;
+use crate::column::Cells;
 
 /// Rows transposed at a time: long enough for runs of whole cache lines from each column.
 const BLOCK_ROWS: usize = 128;
 /// Columns copied together: a cache line of a row-major matrix.
 const GROUP_COLUMNS: usize = 8;
-/// The fewest cells worth handing to another thread.
-const TASK_CELLS: usize = 1 << 16;
 
 impl Table {
     /// A table with a column for each of the matrix's, under these `names`.
@@ -36,7 +34,7 @@ impl Table {
         }
         require::rows(matrix.nrows())?;
         let copy = |(names, group): (&[String], ArrayView2<f64>)| {
-            let mut columns: Vec<_> = names.iter().map(|_| room_for(group.nrows())).collect();
+            let mut columns: Vec<_> = names.iter().map(|_| room(group.nrows())).collect();
             for block in group.axis_chunks_iter(Axis(0), BLOCK_ROWS) {
                 for (numbers, part) in columns.iter_mut().zip(block.columns()) {
                     numbers.extend((0..part.len()).map(|row| part[row]));
@@ -55,25 +53,17 @@ impl Table {
 
     /// The table as a row-major matrix. Booleans are 0 and 1, missing cells NaN, and text an error.
     pub fn to_array(&self) -> Result<Array2<f64>> {
-        let columns = self.columns.iter().map(|column| match column.values() {
-            Values::Numbers(numbers) => Ok(Cow::Borrowed(numbers)),
+        let columns = self.columns.iter().map(|column| match column.cells() {
+            Cells::Numbers(numbers) => Ok(Cow::Borrowed(&numbers[..])),
             _ => column.to_numbers().map(Cow::Owned).map_err(|error| self.locate(error)),
         });
         let columns = columns.collect::<Result<Vec<_>>>()?;
         let width = columns.len().max(1);
-        let mut matrix = zeros(self.row_count, columns.len());
-        let blocks = matrix.as_slice_mut().unwrap_or_default().par_chunks_mut(BLOCK_ROWS * width);
-        blocks.with_min_len(TASK_CELLS / (BLOCK_ROWS * width)).enumerate().for_each(
-            |(at, block)| {
-                for (position, column) in columns.iter().enumerate() {
-                    for (row, &value) in
-                        block.chunks_exact_mut(width).zip(&column[at * BLOCK_ROWS..])
-                    {
-                        row[position] = value;
-                    }
-                }
-            },
-        );
-        Ok(matrix)
+        let part = (TASK_CELLS / 2 / width).max(BLOCK_ROWS) * width;
+        let cells = filled(self.row_count * columns.len(), part, |start, cells| {
+            transpose(&columns, start / width.., cells, width, 0);
+        });
+        Ok(Array2::from_shape_vec((self.row_count, columns.len()), cells)
+            .expect("each row is whole"))
     }
 }

@@ -20,6 +20,9 @@ pub(crate) use self::{
 };
 use crate::{Cell, Column};
 
+/// The fewest cells worth handing to another thread.
+const TASK_CELLS: usize = 1 << 16;
+
 /// Named, typed columns of one length. Cloning it or selecting columns copies no cell.
 ///
 /// ```

@@ -7,7 +7,9 @@ use std::sync::Arc;
 use fitcheck_core::data::CopyRows;
 use fitcheck_core::{Error, ErrorKind, Result, Rows, require};
 
-use super::Table;
+use rayon::prelude::*;
+
+use super::{TASK_CELLS, Table};
 use crate::Column;
 
 /// A choice of columns: one name, a list of names, or a range of indices counted from 0.
@@ -122,7 +124,7 @@ impl Table {
     pub fn filter(&self, keep: impl IntoIterator<Item = bool>) -> Result<Self> {
         let keep: Vec<_> = keep.into_iter().take(self.row_count + 1).collect();
         require::same_length(("the table", self.row_count), ("the filter", keep.len()))?;
-        Ok(self.gather(&(0..self.row_count).filter(|&row| keep[row]).collect()))
+        Ok(self.gather(&Rows::kept(&keep)))
     }
 
     /// A copy of the rows that have a value in each of the chosen columns; `..` chooses all.
@@ -134,13 +136,15 @@ impl Table {
     /// ```
     pub fn drop_missing(&self, columns: impl Selection) -> Result<Self> {
         let chosen = columns.positions(self)?.into_iter().filter_map(|at| self.columns.get(at));
-        let missing: Vec<_> = chosen.flat_map(Column::missing_rows).collect();
-        Ok(self.gather(&Rows::all(self.row_count).without(&missing)))
+        let mut keep = vec![true; self.row_count];
+        chosen.flat_map(Column::missing).for_each(|&row| keep[row as usize] = false);
+        Ok(self.gather(&Rows::kept(&keep)))
     }
 
     pub(super) fn gather(&self, rows: &Rows) -> Self {
+        let columns = self.columns.par_iter().with_min_len(TASK_CELLS / rows.len().max(1));
         Self {
-            columns: self.columns.iter().map(|column| column.gather(rows)).collect(),
+            columns: columns.map(|column| column.gather(rows)).collect(),
             positions: self.positions.clone(),
             row_count: rows.len(),
             warnings: self.warnings.clone(),

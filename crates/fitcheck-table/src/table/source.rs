@@ -11,20 +11,34 @@ use crate::{Column, Layout};
 /// The origin of a table that was read.
 #[derive(Debug)]
 pub(crate) struct Source {
-    pub(crate) file: Option<PathBuf>,
-    pub(crate) lines: Lines,
-    pub(crate) row_names: Option<Column>,
-    pub(crate) layout: Arc<Layout>,
+    file: Option<PathBuf>,
+    lines: Arc<Lines>,
+    /// The place of each row among those that were read.
+    rows: Rows,
+    row_names: Option<Column>,
+    pub(super) layout: Arc<Layout>,
 }
 
 impl Source {
+    pub(crate) fn new(
+        file: Option<&Path>,
+        lines: Lines,
+        row_count: usize,
+        row_names: Option<Column>,
+        layout: Layout,
+    ) -> Self {
+        let (lines, layout) = (Arc::new(lines), Arc::new(layout));
+        Self { file: file.map(Into::into), lines, rows: Rows::all(row_count), row_names, layout }
+    }
+
     pub(super) fn gather(&self, rows: &Rows) -> Self {
-        let mut lines = Lines::default();
-        for (row, old) in rows.iter().enumerate() {
-            lines.record(row, self.lines.of(old));
+        Self {
+            file: self.file.clone(),
+            lines: self.lines.clone(),
+            rows: self.rows.pick(rows),
+            row_names: self.row_names.as_ref().map(|names| names.gather(rows)),
+            layout: self.layout.clone(),
         }
-        let row_names = self.row_names.as_ref().map(|names| names.gather(rows));
-        Self { file: self.file.clone(), lines, row_names, layout: self.layout.clone() }
     }
 }
 
@@ -72,7 +86,10 @@ impl Table {
 
     /// The line, counted from 1, on which `row` starts in the text that the table was read from.
     pub fn line(&self, row: usize) -> Option<usize> {
-        self.source.as_ref().filter(|_| row < self.row_count).map(|source| source.lines.of(row))
+        self.source
+            .as_ref()
+            .filter(|_| row < self.row_count)
+            .map(|source| source.lines.of(source.rows.at(row)))
     }
 
     /// Adds the table's file to an error about its data, and the line if the error names a row.

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use fitcheck_core::output::{TextTable, printable, significant};
-use fitcheck_core::{Label, Result};
+use fitcheck_core::{Label, Result, bulk};
 use serde::Serialize;
 
 use super::outcomes::positive_class;
@@ -113,8 +113,12 @@ impl Outcomes<'_> {
     }
 }
 
-fn trace(ranking: &Ranking, start: f64, value: impl Fn(&Step) -> f64) -> Vec<f64> {
-    std::iter::once(start).chain(ranking.steps.iter().map(value)).collect()
+fn trace(ranking: &Ranking, start: f64, value: impl Fn(&Step) -> f64 + Sync) -> Vec<f64> {
+    bulk::filled(ranking.steps.len() + 1, 1 << 15, |first, points| {
+        for (point, index) in points.iter_mut().zip(first..) {
+            *point = index.checked_sub(1).map_or(start, |step: usize| value(&ranking.steps[step]));
+        }
+    })
 }
 
 /// About ten evenly spaced points of a curve.

@@ -3,7 +3,7 @@
 use fitcheck_core::data::{Predicted, encode_labels};
 use fitcheck_core::output::listing;
 use fitcheck_core::{
-    Error, ErrorKind, Label, Predictions, Response, Result, Rows, Target, Task, require,
+    Error, ErrorKind, Label, Predictions, Response, Result, Rows, Target, Task, bulk, require,
 };
 use ndarray::Array2;
 
@@ -88,7 +88,7 @@ impl Given {
             return Err(require::not_finite(f64::NAN).at_row(row).within("the observations"));
         }
         let codes = self.predicted.codes().unwrap_or_default();
-        if let Some(row) = codes.iter().position(|&code| code == Target::MISSING) {
+        if let Some(row) = bulk::find(codes, |&code| code == Target::MISSING) {
             return Err(require::not_finite(f64::NAN).at_row(row).within("the predictions"));
         }
         if let Some(weights) = &self.weights {
@@ -120,11 +120,15 @@ impl Given {
         };
         let positive = class_code(classes, positive)? as usize;
         let others = (classes.len() - 1) as f64;
-        let probability = |(row, class): (usize, usize)| match class == positive {
-            true => chances[row],
-            false => (1.0 - chances[row]) / others,
-        };
-        let probabilities = Array2::from_shape_fn((chances.len(), classes.len()), probability);
+        let width = classes.len();
+        let cells = bulk::filled(chances.len() * width, 8192 * width, |start, cells| {
+            for (row, &chance) in cells.chunks_exact_mut(width).zip(&chances[start / width..]) {
+                row.fill((1.0 - chance) / others);
+                row[positive] = chance;
+            }
+        });
+        let probabilities =
+            Array2::from_shape_vec((chances.len(), width), cells).expect("each row is whole");
         Ok(Predictions::from_probabilities(classes.clone(), probabilities))
     }
 

@@ -59,7 +59,7 @@ impl Design<'_> {
         }
     }
 
-    fn weighted(&self, term: impl Fn(usize) -> f64) -> f64 {
+    fn weighted(&self, term: impl Fn(usize) -> f64 + Sync) -> f64 {
         sum(self.outcomes.observed.len(), |row| self.outcomes.weight(row) * term(row))
     }
 

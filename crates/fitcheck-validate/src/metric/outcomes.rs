@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use fitcheck_core::data::LabelType;
 use fitcheck_core::output::listing;
-use fitcheck_core::{Error, ErrorKind, Label, Predictions, Result, Rows, Target, require};
+use fitcheck_core::{Error, ErrorKind, Label, Predictions, Result, Rows, Target, bulk, require};
 use ndarray::{Array2, Axis};
 
 use super::{Given, Metric, Tally};
@@ -127,7 +127,7 @@ pub(crate) fn check_predictions(
         let remedy = "list every class of the response, also those that training lacks";
         return Err(invalid("the predictions have another list of classes".into(), remedy));
     }
-    if let Some(row) = codes.iter().position(|&code| code as usize >= classes.len()) {
+    if let Some(row) = bulk::find(codes, |&code| code as usize >= classes.len()) {
         let problem = format!("the predicted class code {} has no class", codes[row]);
         return Err(invalid(problem, "predict positions in the list of classes").at_row(row));
     }
@@ -150,9 +150,7 @@ pub(crate) fn check_predictions(
     let ordered = probabilities.as_standard_layout();
     let all = ordered.as_slice().unwrap_or_default();
     // With a fixed width and no early exit, the commonest case vectorises.
-    if classes.len() == 2
-        && all.as_chunks::<2>().0.iter().fold(true, |so_far, row| so_far & is_sound(row))
-    {
+    if classes.len() == 2 && bulk::find(all.as_chunks::<2>().0, |row| !is_sound(row)).is_none() {
         return Ok(());
     }
     all.chunks(classes.len().max(1)).position(|row| !is_sound(row)).map_or(Ok(()), |row| {

@@ -3,17 +3,20 @@
 use std::borrow::Cow;
 
 use fitcheck_core::stats::{exceedance, sort_key, sorted_by_key};
-use fitcheck_core::{Predictions, Result};
+use fitcheck_core::{Predictions, Result, bulk};
 
 use super::{Metric, Outcomes, Undefined};
 
 /// The rows in falling order of their score for one class.
 pub(super) struct Ranking {
-    rows: Vec<(f64, u32)>,
+    rows: Vec<Ranked>,
     pub(super) steps: Vec<Step>,
     pub(super) positives: f64,
     pub(super) negatives: f64,
 }
+
+/// A row's score, its index, and whether it is positive.
+type Ranked = (f64, u32, bool);
 
 /// The weight of the rows that score at least `score`.
 #[derive(Clone, Copy, Default)]
@@ -94,9 +97,8 @@ pub(super) fn area_and_slopes(
         let area = ranking.area(metric);
         total += area;
         for (tied, by_side) in ranking.ties().zip(ranking.slopes(metric, area)) {
-            for &(_, row) in tied {
-                let side = usize::from(codes[row as usize] as usize == class);
-                slopes[row as usize] += by_side[side] / classes.len() as f64;
+            for &(_, row, is_positive) in tied {
+                slopes[row as usize] += by_side[usize::from(is_positive)] / classes.len() as f64;
             }
         }
     }
@@ -107,22 +109,29 @@ impl Ranking {
     /// `None` unless both `class` and the rest have some weight.
     pub(super) fn new(outcomes: Outcomes<'_>, class: usize) -> Result<Option<Self>> {
         let (codes, scores) = (outcomes.observed.codes()?, scores(outcomes.predicted, class)?);
-        // Adding zero turns -0 into 0.
-        let rows = scores.iter().map(|score| score + 0.0).zip(0u32..);
-        let rows: Vec<_> = rows.filter(|&(_, row)| outcomes.weight(row as usize) > 0.0).collect();
-        let rows = sorted_by_key(&rows, |&(score, _)| !sort_key(score));
-        let mut step = Step::default();
-        let climb = |tied: &[(f64, u32)]| {
-            for &(score, row) in tied {
-                let weight = outcomes.weight(row as usize);
-                let positive = f64::from(codes[row as usize] as usize == class);
-                step.score = score;
-                step.positives += weight * positive;
-                step.negatives += weight * (1.0 - positive);
+        let mut rows = bulk::filled(scores.len(), 1 << 14, |start, rows: &mut [Ranked]| {
+            for (ranked, row) in rows.iter_mut().zip(start..) {
+                // Adding zero turns -0 into 0.
+                *ranked = (scores[row] + 0.0, row as u32, codes[row] as usize == class);
             }
-            step
-        };
-        let steps = rows.chunk_by(|a, b| a.0 == b.0).map(climb).collect();
+        });
+        if let Some(weights) = outcomes.weights.filter(|weights| weights.contains(&0.0)) {
+            rows.retain(|&(_, row, _)| weights[row as usize] > 0.0);
+        }
+        let rows = sorted_by_key(&rows, |&(score, ..)| !sort_key(score));
+        let weights =
+            outcomes.weights.map(|all| bulk::mapped(&rows, |&(_, row, _)| all[row as usize]));
+        let (mut steps, mut step) = (bulk::room(rows.len()), Step::default());
+        for (place, &(score, _, is_positive)) in rows.iter().enumerate() {
+            let (weight, positive) =
+                (weights.as_ref().map_or(1.0, |all| all[place]), f64::from(is_positive));
+            step.score = score;
+            step.positives += weight * positive;
+            step.negatives += weight * (1.0 - positive);
+            if rows.get(place + 1).is_none_or(|next| next.0 != score) {
+                steps.push(step);
+            }
+        }
         let Step { positives, negatives, .. } = step;
         Ok((positives > 0.0 && negatives > 0.0).then_some(Self {
             rows,
@@ -132,7 +141,7 @@ impl Ranking {
         }))
     }
 
-    fn ties(&self) -> impl Iterator<Item = &[(f64, u32)]> {
+    fn ties(&self) -> impl Iterator<Item = &[Ranked]> {
         self.rows.chunk_by(|a, b| a.0 == b.0)
     }
 

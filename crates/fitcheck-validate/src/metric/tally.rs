@@ -1,6 +1,7 @@
 //! Sums from which a metric follows, and which add up across folds.
 
 use fitcheck_core::{Error, ErrorKind, Result};
+use rayon::prelude::*;
 
 use super::counts::Counts;
 use super::{Metric, Outcomes, ranking};
@@ -149,9 +150,20 @@ fn finite(total: f64) -> Result<f64> {
     if total.is_finite() { Ok(total) } else { Err(overflow()) }
 }
 
-/// The sum of `count` terms, in four lanes so that it does not wait on each addition.
+/// The sum of `count` terms, added in an order that does not depend on the threads.
 #[inline]
-pub(super) fn sum(count: usize, term: impl Fn(usize) -> f64) -> f64 {
+pub(super) fn sum(count: usize, term: impl Fn(usize) -> f64 + Sync) -> f64 {
+    const TASK: usize = 1 << 16;
+    if count <= TASK {
+        return sum_in_lanes(count, term);
+    }
+    let part = |start: usize| sum_in_lanes(TASK.min(count - start), |row| term(start + row));
+    (0..count).into_par_iter().step_by(TASK).map(part).collect::<Vec<_>>().iter().sum()
+}
+
+/// Four lanes keep it from waiting on each addition.
+#[inline]
+fn sum_in_lanes(count: usize, term: impl Fn(usize) -> f64) -> f64 {
     let mut lanes = [0.0; 4];
     for block in 0..count / 4 {
         for (lane, total) in lanes.iter_mut().enumerate() {
@@ -164,7 +176,7 @@ pub(super) fn sum(count: usize, term: impl Fn(usize) -> f64) -> f64 {
 /// Something to do with the loss of each row. It is a trait so that each loss is inlined.
 trait LossVisitor {
     type Output;
-    fn visit(self, loss: impl Fn(usize) -> f64) -> Self::Output;
+    fn visit(self, loss: impl Fn(usize) -> f64 + Sync) -> Self::Output;
 }
 
 /// The weighted sum.
@@ -173,7 +185,7 @@ struct Total<'a>(Outcomes<'a>);
 impl LossVisitor for Total<'_> {
     type Output = f64;
 
-    fn visit(self, loss: impl Fn(usize) -> f64) -> f64 {
+    fn visit(self, loss: impl Fn(usize) -> f64 + Sync) -> f64 {
         match self.0.weights {
             Some(weights) => sum(weights.len(), |row| weights[row] * loss(row)),
             None => sum(self.0.observed.len(), loss),
@@ -187,7 +199,7 @@ struct Collect(usize);
 impl LossVisitor for Collect {
     type Output = Vec<f64>;
 
-    fn visit(self, loss: impl Fn(usize) -> f64) -> Vec<f64> {
+    fn visit(self, loss: impl Fn(usize) -> f64 + Sync) -> Vec<f64> {
         (0..self.0).map(loss).collect()
     }
 }
@@ -212,7 +224,9 @@ fn with_losses<V: LossVisitor>(
             Metric::LogLoss => visitor.visit(|row| {
                 0.0 - chances[[row, codes[row] as usize]].clamp(f64::EPSILON, 1.0).ln()
             }),
-            _ => visitor.visit(|row| half * sum(chances.ncols(), |class| miss(row, class))),
+            _ => visitor.visit(|row| {
+                half * (0..chances.ncols()).map(|class| miss(row, class)).sum::<f64>()
+            }),
         });
     }
     let (observed, predicted) = (outcomes.observed.numbers()?, outcomes.predicted.numbers()?);

@@ -42,7 +42,7 @@ pub fn stratified_train_test_split<X: CopyRows + ?Sized, Y: CopyRows + Response<
 ) -> Result<Parts<X::Owned, Y::Owned>> {
     let population = population_of(y, Vec::new())?;
     let sides = Holdout::new(population.len(), test_share)?.stratified(&population)?.draw(seed, 0);
-    let [mut train, test] = sides.map(|side| population.original(Rows::from(side).iter()));
+    let [mut train, test] = sides.map(|side| population.original(&side.into()));
     train.extend(Rows::all(population.total).without(&population.rows.to_vec()).iter());
     divide(x, y, [train, test].map(Rows::from_iter))
 }
@@ -126,13 +126,12 @@ struct Twister(Mt);
 
 impl Twister {
     fn shuffled<T>(&mut self, mut items: Vec<T>) -> Vec<T> {
-        for last in (1..items.len()).rev() {
-            let mask = u32::MAX >> (last as u32).leading_zeros();
-            let mut pick = usize::MAX;
-            while pick > last {
-                pick = (self.0.next_u32() & mask) as usize;
-            }
-            items.swap(last, pick);
+        let mut last = items.len().saturating_sub(1);
+        while last > 0 {
+            let pick = (self.0.next_u32() & u32::MAX >> (last as u32).leading_zeros()) as usize;
+            // A pick past the end is drawn again. It moves nothing, so it needs no branch.
+            items.swap(last, pick.min(last));
+            last -= usize::from(pick <= last);
         }
         items
     }

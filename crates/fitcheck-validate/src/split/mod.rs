@@ -8,7 +8,8 @@ mod plan;
 mod resample;
 mod time_series;
 
-use fitcheck_core::{Error, ErrorKind, Label, Response, Result, Rows, Target, Task};
+use fitcheck_core::{Error, ErrorKind, Response, Result, Rows, Target, Task, bulk};
+use rayon::prelude::*;
 use serde::Serialize;
 
 pub use self::{
@@ -69,11 +70,12 @@ pub trait Splitter: Send + Sync {
 
 /// The rows that have a response, but for those that are `dropped`.
 fn population_of(y: &(impl Response<()> + ?Sized), mut dropped: Vec<usize>) -> Result<Population> {
-    let is_fraction = |label: &Label| matches!(label, Label::Number(_));
-    let mut target: Target = y.encode(&(), Task::Classification)?.0;
-    if target.classes()?.iter().any(is_fraction) {
-        target = y.encode(&(), Task::Regression)?.0;
-    }
+    let is_fraction = |value: &f64| (value - value.round_ties_even()).abs() > 0.0;
+    let has_fraction = |(target, _): &(Target, _)| {
+        target.numbers().is_ok_and(|all| bulk::find(all, is_fraction).is_some())
+    };
+    let numbers = y.encode(&(), Task::Regression).ok().filter(has_fraction);
+    let (target, _) = numbers.map_or_else(|| y.encode(&(), Task::Classification), Ok)?;
     dropped.extend(target.missing_rows());
     let rows = Rows::all(target.len()).without(&dropped);
     Ok(Population { total: target.len(), target: target.gather(&rows), weights: None, rows })
@@ -88,10 +90,15 @@ fn splits(splitter: &dyn Splitter, population: &Population) -> Result<Vec<Split>
         return Err(Error::new(ErrorKind::LimitExceeded, problem, remedy));
     }
     let split = |fold: Fold| Split {
-        train: population.original(fold.train.iter()),
-        test: population.original(fold.test.iter()),
+        train: population.original(&fold.train),
+        test: population.original(&fold.test),
     };
-    Ok(plan.folds(0..plan.count).into_iter().map(split).collect())
+    Ok(plan
+        .folds(0..plan.count)
+        .into_par_iter()
+        .with_min_len((1 << 16) / population.len().max(1))
+        .map(split)
+        .collect())
 }
 
 impl Splitter for usize {

@@ -36,8 +36,12 @@ impl Population {
     }
 
     /// The caller's indices of the rows at `positions`.
-    pub(crate) fn original(&self, positions: impl Iterator<Item = usize>) -> Vec<usize> {
-        positions.map(|position| self.rows.at(position)).collect()
+    pub(crate) fn original(&self, positions: &Rows) -> Vec<usize> {
+        let mut rows = positions.to_vec();
+        if self.rows != Rows::all(self.total) {
+            rows.iter_mut().for_each(|row| *row = self.rows.at(*row));
+        }
+        rows
     }
 
     /// The `positions` but for those of the caller's rows `unwanted`, which are sorted.

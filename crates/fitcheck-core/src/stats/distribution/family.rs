@@ -2,13 +2,15 @@
 
 use std::str::FromStr;
 
-use rayon::prelude::*;
 use statrs::function::gamma::digamma;
 
 use super::Distribution;
+use super::ratio::small_deviance;
+use crate::bulk::sums;
+use crate::kernels::ln;
 use crate::stats::sample::{Sample, THE_SAMPLE, checked};
-use crate::stats::spread::{Spread, sums};
-use crate::{Error, ErrorKind, Result};
+use crate::stats::spread::Spread;
+use crate::{Error, ErrorKind, Result, bulk};
 
 const MOST_ITERATIONS: usize = 1000;
 const TOLERANCE: f64 = 1e-11;
@@ -59,9 +61,9 @@ impl Family {
         let (row, wanted) = match self {
             Self::Normal | Self::Uniform | Self::T(_) => return Ok(()),
             Self::Exponential | Self::ChiSquared(_) => {
-                (values.iter().position(|&value| value < 0.0), "values of 0 or more")
+                (bulk::find(values, |&value| value < 0.0), "values of 0 or more")
             }
-            _ => (values.iter().position(|&value| value <= 0.0), "values above 0"),
+            _ => (bulk::find(values, |&value| value <= 0.0), "values above 0"),
         };
         row.map_or(Ok(()), |row| {
             let problem =
@@ -97,7 +99,11 @@ impl Family {
 }
 
 pub(in crate::stats) fn logarithms(values: &[f64]) -> Result<(Vec<f64>, Spread)> {
-    let logs: Vec<f64> = values.par_iter().with_min_len(1 << 12).map(|value| value.ln()).collect();
+    let logs = bulk::mapped(
+        values,
+        #[inline(always)]
+        |&value| ln(value),
+    );
     let spread = Spread::of_varying("the sample's logarithm", &logs)?;
     Ok((logs, spread))
 }
@@ -131,15 +137,20 @@ fn fit_weibull(values: &[f64]) -> Result<Distribution> {
 /// Solves ln shape - ψ(shape) = ln mean - mean(ln x). The left side is close to 1 / (2 shape), so
 /// rescaling by the ratio of the two sides converges quickly.
 fn fit_gamma(values: &[f64], spread: Spread) -> Result<Distribution> {
-    let (mean, log_mean) = (spread.mean(), spread.mean().ln());
-    let [total] = sums(values, |value| {
-        let excess = (value - mean) / mean;
-        [match excess.abs() {
-            ..1e-4 => excess * excess * (0.5 - excess * (1.0 / 3.0 - 0.25 * excess)),
-            ..0.5 => excess - excess.ln_1p(),
-            _ => excess - (value.ln() - log_mean),
-        }]
-    });
+    let (mean, per_mean) = (spread.mean(), spread.unit / spread.mean());
+    let (per_unit, log_mean) = (1.0 / spread.unit, mean.ln());
+    let [total] = sums(
+        values,
+        #[inline(always)]
+        move |value| {
+            let excess = (value - mean) * per_unit * per_mean;
+            // The ratio keeps more digits of a small logarithm, unless it underflows.
+            let (ratio, is_tiny) = (value * per_unit * per_mean, value < 1e-300 * mean);
+            let log =
+                ln(if is_tiny { value } else { ratio }) - if is_tiny { log_mean } else { 0.0 };
+            [if excess.abs() > 0.1 { excess - log } else { small_deviance(excess) }]
+        },
+    );
     let target = total / values.len() as f64;
     let mut shape = 0.5 / target;
     for _ in 0..MOST_ITERATIONS {
@@ -159,7 +170,7 @@ fn fit_gamma(values: &[f64], spread: Spread) -> Result<Distribution> {
 /// and Computation* 23(2), 441-453.
 fn fit_t(values: &[f64], spread: Spread, df: f64) -> Result<Distribution> {
     let standard = Distribution::t(df)?;
-    let median = crate::stats::order::select(values.to_vec(), 0.5);
+    let median = crate::stats::order::select(values, 0.5, 7);
     let (mut shift, mut scale) = (0.0, spread.sd());
     for _ in 0..MOST_ITERATIONS {
         let [total, first, second] = sums(values, |value| {

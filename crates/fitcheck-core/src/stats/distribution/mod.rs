@@ -12,12 +12,16 @@ pub use self::family::Family;
 pub use self::normal::{normal_cdf, normal_ppf};
 use self::ratio::{BOUNDLESS, Ratio};
 pub(super) use self::{family::logarithms, ratio::Tails};
-use super::sample::require_probability;
+use super::sample::{Sample, require_probability};
+use crate::kernels::{filled, vectorized};
 use crate::output::significant;
-use crate::{Error, ErrorKind, Result, require};
+use crate::{Error, ErrorKind, Result, bulk, require};
 
 /// Beyond this the square of t could overflow, and its tail is a pure power.
 const FAR_T: f64 = 1e100;
+
+/// How many tails or quantiles are worth a task of their own.
+const TASK: usize = 512;
 
 /// A continuous distribution with given parameters.
 ///
@@ -147,6 +151,51 @@ impl Distribution {
         self.solved(Tails::below(p).swapped())
     }
 
+    /// [`cdf`](Self::cdf) at each of `values`, computed in parallel.
+    ///
+    /// ```
+    /// let uniform = fitcheck_core::stats::Distribution::uniform(0.0, 4.0)?;
+    /// assert_eq!(uniform.cdf_each([1.0, 5.0]), [0.25, 1.0]);
+    /// assert_eq!(uniform.sf_each([1.0, 5.0]), [0.75, 0.0]);
+    /// assert_eq!(uniform.quantile_each([0.25, 0.5])?, [1.0, 2.0]);
+    /// # Ok::<(), fitcheck_core::Error>(())
+    /// ```
+    pub fn cdf_each(&self, values: impl Sample) -> Vec<f64> {
+        self.each_tail(&values.to_values(), false)
+    }
+
+    /// [`sf`](Self::sf) at each of `values`, computed in parallel.
+    pub fn sf_each(&self, values: impl Sample) -> Vec<f64> {
+        self.each_tail(&values.to_values(), true)
+    }
+
+    /// [`quantile`](Self::quantile) at each of `probabilities`, computed in parallel.
+    pub fn quantile_each(&self, probabilities: impl Sample) -> Result<Vec<f64>> {
+        let probabilities = probabilities.to_values();
+        let point =
+            |p| if (0.0..=1.0).contains(&p) { self.point(Tails::below(p)) } else { f64::NAN };
+        let points = each(&probabilities, point);
+        match bulk::find(&points, |point| point.is_nan()) {
+            Some(row) => {
+                self.quantile(probabilities[row]).map(|_| points).map_err(|error| error.at_row(row))
+            }
+            None => Ok(points),
+        }
+    }
+
+    fn each_tail(&self, values: &[f64], is_upper: bool) -> Vec<f64> {
+        let Self { form, location, scale } = *self;
+        let pick = move |tails: Tails| if is_upper { tails.upper } else { tails.lower };
+        match form {
+            Form::Normal => bulk::mapped(
+                values,
+                #[inline(always)]
+                move |x| pick(Tails::normal((x - location) / scale)),
+            ),
+            _ => each(values, |x| pick(self.tails(x))),
+        }
+    }
+
     /// The name of the family, such as "log-normal".
     pub fn name(&self) -> &'static str {
         match self.form {
@@ -201,9 +250,11 @@ impl Distribution {
         if z.is_nan() {
             return Tails::below(z);
         }
-        let normal = |z: f64| match z < 0.0 {
-            true => Tails::below(normal_cdf(z)),
-            false => Tails::below(normal_cdf(-z)).swapped(),
+        let normal = |z: f64| {
+            vectorized(
+                #[inline(always)]
+                || Tails::normal(z),
+            )
         };
         let exponential = |z: f64| Tails { lower: -(-z).exp_m1(), upper: (-z).exp() };
         let gamma = |ratio: Ratio, z: f64| ratio.evaluate(z / ratio.a, (z - ratio.a) / ratio.a).0;
@@ -242,10 +293,13 @@ impl Distribution {
             Form::ChiSquared(ratio) => 2.0 * ratio.a * ratio.quantile(tails),
             Form::T(ratio) => {
                 let outside = 2.0 * lower.min(upper);
-                let far = ratio.tails(FAR_T * FAR_T).upper;
+                // From one degree of freedom on, the far tail holds under 1 / FAR_T.
+                let may_be_far = ratio.b < 0.5 || outside < 1.0 / FAR_T;
+                let far = if may_be_far { ratio.tails(FAR_T * FAR_T).upper } else { 0.0 };
+                let guess = t_guess(tails.normal_score(), 2.0 * ratio.b).powi(2);
                 let size = match outside < far {
                     true => FAR_T * (far / outside).powf(0.5 / ratio.b),
-                    false => ratio.quantile(Tails::below(outside).swapped()).sqrt(),
+                    false => ratio.quantile_near(guess, Tails::below(outside).swapped()).sqrt(),
                 };
                 size.copysign(lower - upper)
             }
@@ -283,6 +337,28 @@ impl Serialize for Distribution {
         parameters.iter().try_for_each(|(name, value)| map.serialize_entry(name, value))?;
         map.end()
     }
+}
+
+/// What a costly `function` gives for each of `values`.
+fn each(values: &[f64], function: impl Fn(f64) -> f64 + Sync) -> Vec<f64> {
+    filled(values.len(), TASK, |start, part| {
+        part.iter_mut().zip(&values[start..]).for_each(|(to, &from)| *to = function(from));
+    })
+}
+
+/// About the point of Student's t whose normal score is `z`: Abramowitz and Stegun (1964), 26.7.5.
+fn t_guess(z: f64, df: f64) -> f64 {
+    let square = z * z;
+    let terms = [
+        (((79.0 * square + 776.0) * square + 1482.0) * square - 1920.0) * square / 92160.0
+            - 945.0 / 92160.0,
+        (((3.0 * square + 19.0) * square + 17.0) * square - 15.0) / 384.0,
+        ((5.0 * square + 16.0) * square + 3.0) / 96.0,
+        (square + 1.0) / 4.0,
+        1.0,
+    ];
+    let per_df = 1.0 / df.max(1.0);
+    z * terms.iter().fold(0.0, |sum, term| sum * per_df + term)
 }
 
 fn finite(name: &str, value: f64) -> Result<f64> {

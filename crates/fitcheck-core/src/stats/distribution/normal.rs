@@ -1,6 +1,9 @@
 //! The standard normal distribution.
 
-use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2, TAU};
+use std::f64::consts::{SQRT_2, TAU};
+
+use super::Tails;
+use crate::kernels::vectorized;
 
 /// The standard normal probability below `z`. The upper tail is `normal_cdf(-z)`.
 ///
@@ -12,7 +15,10 @@ use std::f64::consts::{FRAC_1_SQRT_2, SQRT_2, TAU};
 /// assert!((fitcheck_core::stats::normal_cdf(-12.0) / 1.776482112e-33 - 1.0).abs() < 1e-9);
 /// ```
 pub fn normal_cdf(z: f64) -> f64 {
-    0.5 * libm::erfc(-z * FRAC_1_SQRT_2)
+    vectorized(
+        #[inline(always)]
+        || Tails::normal(z).lower,
+    )
 }
 
 /// The standard normal quantile: the inverse of [`normal_cdf`], and NaN outside 0 to 1.

@@ -6,6 +6,7 @@
 use std::f64::consts::TAU;
 
 use super::normal::{normal_cdf, normal_density, normal_ppf};
+use crate::kernels::normal_tail;
 
 /// A shape so much larger than any allowed that it acts as infinity.
 pub(super) const BOUNDLESS: f64 = 1e150;
@@ -26,6 +27,14 @@ pub(in crate::stats) struct Tails {
 impl Tails {
     pub(in crate::stats) fn below(lower: f64) -> Self {
         Self { lower, upper: 1.0 - lower }
+    }
+
+    /// Those of the standard normal distribution. It is quick only within `vectorized`.
+    #[inline(always)]
+    pub(in crate::stats) fn normal(z: f64) -> Self {
+        let less = normal_tail(z);
+        let more = 1.0 - less;
+        if z < 0.0 { Self { lower: less, upper: more } } else { Self { lower: more, upper: less } }
     }
 
     pub(in crate::stats) fn swapped(self) -> Self {
@@ -104,20 +113,37 @@ impl Ratio {
         }
     }
 
-    /// The point with these tails: Newton's method on the logarithms, inside a bracket.
+    /// The point with these tails.
     pub(super) fn quantile(&self, target: Tails) -> f64 {
+        self.quantile_near(self.guess(target.normal_score()), target)
+    }
+
+    /// The point whose normal score is about `z`. Its cube root is nearly normal unless a shape is
+    /// small: Paulson (1942), *The Annals of Mathematical Statistics* 13(2), 233-235.
+    fn guess(&self, z: f64) -> f64 {
+        let (above, below) = (1.0 / (9.0 * self.a), 1.0 / (9.0 * self.b));
+        let (level, lead) = ((1.0 - above) * (1.0 - below), (1.0 - below).powi(2) - below * z * z);
+        let root = (level + z * (above * lead + below * (1.0 - above).powi(2)).sqrt()) / lead;
+        match self.a.min(self.b) >= 1.0 && lead > 0.2 && root > 0.2 {
+            true => root.powi(3),
+            false => (z * (1.0 / self.a + 1.0 / self.b).sqrt().min(1.0)).exp(),
+        }
+    }
+
+    /// Newton's method on the logarithms from `f`, inside a bracket.
+    pub(super) fn quantile_near(&self, mut f: f64, target: Tails) -> f64 {
         if target.lower == 0.0 || target.upper == 0.0 {
             return if target.lower == 0.0 { 0.0 } else { f64::INFINITY };
         }
         let spread = (1.0 / self.a + 1.0 / self.b).sqrt();
-        let mut f = (target.normal_score() * spread.min(1.0)).exp();
+        f = if f.is_normal() { f } else { 1.0 };
         let (mut low, mut high) = (0.0_f64, f64::INFINITY);
         let mut last_step = f64::INFINITY;
         for attempt in 0..MOST_STEPS {
             let (tails, density) = self.evaluate(f, f - 1.0);
             let step = match target.lower <= target.upper {
-                true => (target.lower.ln() - tails.lower.ln()) * tails.lower / density,
-                false => (tails.upper.ln() - target.upper.ln()) * tails.upper / density,
+                true => (target.lower / tails.lower).ln() * tails.lower / density,
+                false => -(target.upper / tails.upper).ln() * tails.upper / density,
             };
             let newton = f * step.exp();
             if step.abs() < 1e-7 * spread.min(1.0) || newton == f {
@@ -147,13 +173,13 @@ impl Ratio {
 /// DiDonato and Morris (1992), *ACM TOMS* 18(3), 360-373, evaluated by Lentz's method.
 fn continued_fraction(a: f64, b: f64, x: f64, deficit: f64) -> f64 {
     let mut value = a / (a + 1.0) * (deficit + 1.0);
-    let (mut forward, mut backward) = (value, 0.0);
+    let (mut forward, mut backward, mut per_next) = (value, 0.0, 1.0 / (a + 1.0));
     for m in (1..MOST_TERMS).map(|m| m as f64) {
-        let span = a + 2.0 * m - 1.0;
+        let per_span = std::mem::replace(&mut per_next, 1.0 / (a + 2.0 * m + 1.0));
         let common = m * (b - m) * x;
-        let numerator = (a + m - 1.0) / span * common * ((a + b + m - 1.0) * x / span);
+        let numerator = (a + m - 1.0) * per_span * common * ((a + b + m - 1.0) * x * per_span);
         let denominator =
-            m + common / span + (a + m) / (span + 2.0) * (deficit + 1.0 + m * (2.0 - x));
+            m + common * per_span + (a + m) * per_next * (deficit + 1.0 + m * (2.0 - x));
         backward = 1.0 / (denominator + numerator * backward);
         forward = denominator + numerator / forward;
         value *= forward * backward;
@@ -171,10 +197,16 @@ fn deviance(shape: f64, ratio: f64, excess: f64) -> f64 {
     if excess.abs() > 0.1 {
         return if ratio.is_finite() { shape * (excess - ratio.ln()) } else { ratio };
     }
+    shape * small_deviance(excess)
+}
+
+/// excess - ln(1 + excess), where the excess is within 0.1 of 0 and the two nearly cancel.
+#[inline(always)]
+pub(super) fn small_deviance(excess: f64) -> f64 {
     let v = excess / (2.0 + excess);
     let series =
         [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0].iter().fold(0.0, |s, k| s * v * v + 1.0 / k);
-    shape * v * (excess - 2.0 * v * v * series)
+    v * (excess - 2.0 * v * v * series)
 }
 
 /// ln Γ(z) less Stirling's approximation to it.

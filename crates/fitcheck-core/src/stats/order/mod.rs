@@ -1,11 +1,12 @@
 //! What follows from putting a sample in order.
 
+mod buckets;
 mod ecdf;
 mod pairs;
 mod quantile;
+mod select;
 mod sort;
 
-pub(crate) use self::quantile::between;
 pub(super) use self::quantile::{quantile_of_sorted, select};
 pub use self::{
     ecdf::{Ecdf, EcdfBand, ecdf},
@@ -13,3 +14,4 @@ pub use self::{
     quantile::{median, quantile, quantiles},
     sort::{sort_key, sorted, sorted_by_key},
 };
+pub(crate) use self::{quantile::between, select::neighbours};

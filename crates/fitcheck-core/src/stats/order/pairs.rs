@@ -2,14 +2,15 @@
 
 use rayon::prelude::*;
 
-use super::sort::{Buckets, bit_length, deal, sort_key};
-use crate::kernels::{large_zeros, vectorized};
+use super::buckets::{Buckets, Ranges, bit_length};
+use super::sort_key;
+use crate::kernels::vectorized;
 
 /// How many keys are compared at once. A cell with more is sorted and searched.
 const WINDOW: usize = 4;
 
-/// Each range of values has two buckets, and writing to more at once overruns the cache.
-const MOST_RANGES: usize = 128;
+/// Each range of values has two buckets.
+const MOST_RANGES: usize = 256;
 
 /// The chance that a value whose code is `group` exceeds one whose code is not, a tie counting
 /// one half. `None` unless there are values of both sorts.
@@ -24,19 +25,34 @@ const MOST_RANGES: usize = 128;
 pub fn exceedance(values: &[f64], codes: &[u32], group: u32) -> Option<f64> {
     let length = values.len().min(codes.len());
     let (values, codes) = (&values[..length], &codes[..length]);
-    let ranges = Buckets::new(values, &|&value| sort_key(value), MOST_RANGES);
-    let key = |index: usize| sort_key(values[index]);
-    let bucket = |index| 2 * ranges.of(key(index)) + usize::from(codes[index] == group);
-    let mut keys = large_zeros(length);
-    let buckets = deal(length, key, bucket, 2 * ranges.count, &mut keys);
-
-    let within = |table: &mut Table, pair: &[&mut [u64]]| table.half_wins(pair[0], pair[1]);
-    let mut halves: u64 = buckets.par_chunks(2).map_init(Table::default, within).sum();
-    let (mut others, mut members) = (0, 0);
-    for pair in buckets.chunks(2) {
-        halves += 2 * others * pair[1].len() as u64;
-        others += pair[0].len() as u64;
-        members += pair[1].len() as u64;
+    let key = |&value: &f64| sort_key(value);
+    let ranges = Ranges::new(values, &key, MOST_RANGES);
+    let buckets = Buckets::deal(
+        values,
+        2 * ranges.count,
+        #[inline(always)]
+        |start, buckets| {
+            ranges.classify(&values[start..], key, buckets);
+            for (bucket, &code) in buckets.iter_mut().zip(&codes[start..]) {
+                *bucket = 2 * *bucket + u32::from(code == group);
+            }
+        },
+        key,
+    );
+    let within = |(table, sides): &mut (Table, [Vec<u64>; 2]), range: usize| {
+        for (side, bucket) in sides.iter_mut().zip(2 * range..) {
+            side.resize(buckets.len(bucket), 0);
+            buckets.copy(bucket, side);
+        }
+        (table.half_wins(&sides[0], &sides[1]), sides[0].len() as u64, sides[1].len() as u64)
+    };
+    let counts: Vec<_> =
+        (0..ranges.count).into_par_iter().map_init(Default::default, within).collect();
+    let (mut halves, mut others, mut members) = (0, 0, 0);
+    for (own_halves, own_others, own_members) in counts {
+        halves += own_halves + 2 * others * own_members;
+        others += own_others;
+        members += own_members;
     }
     (others > 0 && members > 0).then(|| halves as f64 / 2.0 / (others as f64 * members as f64))
 }

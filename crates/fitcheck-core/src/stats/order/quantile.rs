@@ -1,7 +1,7 @@
 //! Sample quantiles.
 
-use super::{sort_key, sorted};
-use crate::kernels::large_zeros;
+use super::select::{LONG, neighbours};
+use super::sorted;
 use crate::stats::sample::{Sample, THE_SAMPLE, checked, require_probability};
 use crate::{Result, require};
 
@@ -23,10 +23,7 @@ pub fn median(sample: impl Sample) -> Result<f64> {
 /// ```
 pub fn quantile(sample: impl Sample, p: f64) -> Result<f64> {
     require_probability(p)?;
-    let values = checked(THE_SAMPLE, &sample, 1)?;
-    let mut copy = large_zeros(values.len());
-    copy.copy_from_slice(&values);
-    Ok(select(copy, p))
+    Ok(select(&checked(THE_SAMPLE, &sample, 1)?, p, 7))
 }
 
 /// The quantiles at `probabilities` by one of the nine rules that R numbers as `type`.
@@ -49,7 +46,12 @@ pub fn quantiles(sample: impl Sample, probabilities: impl Sample, rule: u8) -> R
     require::setting("the quantile type", rule, (1..=9).contains(&rule), "a type from 1 to 9")?;
     let probabilities = probabilities.to_values();
     probabilities.iter().try_for_each(|&p| require_probability(p))?;
-    let sorted = sorted(checked(THE_SAMPLE, &sample, 1)?);
+    let values = checked(THE_SAMPLE, &sample, 1)?;
+    // A sort costs as much as about ten selections.
+    if values.len() >= LONG && probabilities.len() < 10 {
+        return Ok(probabilities.iter().map(|&p| select(&values, p, rule)).collect());
+    }
+    let sorted = sorted(values);
     Ok(probabilities.iter().map(|&p| quantile_of_sorted(&sorted, p, rule)).collect())
 }
 
@@ -59,11 +61,11 @@ pub(in crate::stats) fn quantile_of_sorted(sorted: &[f64], p: f64, rule: u8) -> 
     between(sorted[index], sorted[(index + 1).min(sorted.len() - 1)], share)
 }
 
-/// One type 7 quantile, in linear time.
-pub(in crate::stats) fn select(mut values: Vec<f64>, p: f64) -> f64 {
-    let (index, share) = locate(values.len(), p, 7);
-    let (_, &mut low, above) = values.select_nth_unstable_by_key(index, |&value| sort_key(value));
-    between(low, above.iter().copied().reduce(f64::min).unwrap_or(low), share)
+/// One quantile, in linear time.
+pub(in crate::stats) fn select(values: &[f64], p: f64, rule: u8) -> f64 {
+    let (index, share) = locate(values.len(), p, rule);
+    let (low, high) = neighbours(values, values.len(), index);
+    between(low, high, share)
 }
 
 /// The index of the value at or below the quantile, and the share of the way to the next.

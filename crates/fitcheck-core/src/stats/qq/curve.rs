@@ -1,8 +1,6 @@
 //! A costly, smooth function at millions of consecutive indices, from a few thousand calls.
 
-use rayon::prelude::*;
-
-use crate::kernels::large_zeros;
+use crate::kernels::filled;
 
 const BLOCK: usize = 1 << 13;
 /// Interpolation saves nothing on stretches shorter than this.
@@ -16,10 +14,7 @@ const TOLERANCE: f64 = 5e-14;
 /// A stretch is filled from a polynomial if that agrees with the function at both ends, where its
 /// error is greatest, and is halved otherwise.
 pub(super) fn tabulate(n: usize, function: &(dyn Fn(f64) -> f64 + Sync)) -> Vec<f64> {
-    let mut values = large_zeros(n);
-    let blocks = values.par_chunks_mut(BLOCK).enumerate();
-    blocks.for_each(|(block, values)| fill(values, (block * BLOCK) as f64, function));
-    values
+    filled(n, BLOCK, |start, values| fill(values, start as f64, function))
 }
 
 fn fill(values: &mut [f64], start: f64, function: &(dyn Fn(f64) -> f64 + Sync)) {

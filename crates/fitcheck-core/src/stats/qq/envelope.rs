@@ -225,8 +225,11 @@ impl Envelope {
             };
             bridges.iter().zip(scores.windows(2)).fold(at_knots, raise)
         };
-        let critical =
-            select(scores.par_chunks_mut(width).enumerate().map(largest).collect(), level);
+        let critical = select(
+            &scores.par_chunks_mut(width).enumerate().map(largest).collect::<Vec<_>>(),
+            level,
+            7,
+        );
         let edges = |(knot, (mean, sd)): (&Knot, &(f64, f64))| {
             [-critical, critical].map(|z| knot.scores.deviation_of(mean + z * sd))
         };

@@ -2,16 +2,18 @@
 
 use std::fmt;
 
-use rayon::prelude::*;
+use faer::MatRef;
 use serde::Serialize;
 
+use super::THE_SERIES;
+use crate::bulk::{pair_sums, sums};
+use crate::kernels::{Panel, Part, add_wide_product, blocks, reduce, vectorized};
 use crate::output::{TextTable, significant};
 use crate::stats::sample::{Sample, checked};
-use crate::stats::spread::{Spread, pair_sums, sums};
+use crate::stats::spread::Spread;
 use crate::stats::{Distribution, TestResult, normal_ppf};
 use crate::{Error, ErrorKind, Result, require};
 
-const THE_SERIES: &str = "the series";
 const MOST_LAGS: usize = 10_000;
 
 /// The correlation of a series with its own past; see [`autocorrelation`].
@@ -54,12 +56,43 @@ pub fn autocorrelation(series: impl Sample, lags: usize) -> Result<Autocorrelati
         &format!("1 to {most}"),
     )?;
     let spread = Spread::of_varying(THE_SERIES, &values)?;
-    let centred: Vec<f64> = values.iter().map(|&value| spread.deviation(value)).collect();
-    let product = |lag| pair_sums(&centred[lag..], &centred[..n - lag], |a, b| [a * b])[0];
-    let products: Vec<f64> =
-        (0..lags + 1).into_par_iter().with_min_len(100_000 / n + 1).map(product).collect();
+    let products = lagged_products(&values, spread, lags);
     let values = products.iter().map(|product| product / products[0]).collect();
     Ok(Autocorrelation { values, limit: normal_ppf(0.975) / (n as f64).sqrt(), n })
+}
+
+/// `Σ x[t] x[t + k]` of the deviations x, for each lag k up to `lags`.
+///
+/// Cut into rows, the series meets its own overlapping windows in one matrix product, whose
+/// diagonals add up to these sums.
+fn lagged_products(values: &[f64], spread: Spread, lags: usize) -> Vec<f64> {
+    const ROW: usize = 16;
+    const BLOCK: usize = 1 << 13;
+    let window = ROW + lags;
+    let leaf = |part: std::ops::Range<usize>| {
+        let (mut sums, mut centred) = (Panel::zeros(ROW, window), Vec::new());
+        for rows in blocks(part, BLOCK / ROW) {
+            let reached = &values[rows.start * ROW..values.len().min(rows.end * ROW + lags)];
+            centred.clear();
+            centred.resize(rows.len() * ROW + lags, 0.0);
+            vectorized(
+                #[inline(always)]
+                || {
+                    centred
+                        .iter_mut()
+                        .zip(reached)
+                        .for_each(|(to, &from)| *to = spread.deviation(from))
+                },
+            );
+            let [early, late] = [ROW, window].map(|length| {
+                MatRef::from_column_major_slice_with_stride(&centred, length, rows.len(), ROW)
+            });
+            add_wide_product(&mut sums, early, late, Part::All);
+        }
+        sums
+    };
+    let sums = reduce(0..values.len().div_ceil(ROW), 4 * BLOCK / ROW, &leaf, &Panel::plus);
+    (0..=lags).map(|lag| (0..ROW).map(|row| sums.row(row)[row + lag]).sum()).collect()
 }
 
 /// The Ljung-Box test that the first `lags` autocorrelations are all zero.

@@ -77,7 +77,7 @@ fn smooth(x: &[f64], y: &[f64], span: f64, robust_passes: usize) -> Smooth {
             break;
         }
         let misses: Vec<f64> = x.iter().zip(&y).map(|(&x, y)| (y - curve.at(x)).abs()).collect();
-        let cutoff = 6.0 * select(misses.clone(), 0.5);
+        let cutoff = 6.0 * select(&misses, 0.5, 7);
         if cutoff <= 1e-7 * misses.iter().sum::<f64>() / misses.len() as f64 {
             break;
         }

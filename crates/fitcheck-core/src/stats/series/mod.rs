@@ -9,3 +9,5 @@ pub use self::{
     lowess::{Smooth, lowess, lowess_with},
     moving::moving_average,
 };
+
+const THE_SERIES: &str = "the series";

@@ -1,14 +1,14 @@
 //! The moving average.
 
 use std::ops::RangeInclusive;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use rayon::prelude::*;
-
-use crate::kernels::large_zeros;
-use crate::stats::sample::{Sample, checked};
+use super::THE_SERIES;
+use crate::kernels::{add_scaled, filled, vectorized};
+use crate::stats::sample::Sample;
 use crate::{Result, require};
 
-const TILE: usize = 2048;
+const TILE: usize = 4096;
 /// Up to this width, adding shifted copies is faster.
 const NARROW: usize = 12;
 
@@ -25,37 +25,57 @@ const NARROW: usize = 12;
 pub fn moving_average(series: impl Sample, window: RangeInclusive<isize>) -> Result<Vec<f64>> {
     let wanted = "offsets that include 0, such as -2..=2";
     require::setting("the window", format_args!("{window:?}"), window.contains(&0), wanted)?;
-    let values = checked("the series", &series, 1)?;
+    let values = &*series.to_values();
+    require::at_least(THE_SERIES, values.len(), 1)?;
     let n = values.len();
     let [back, ahead] = [window.start(), window.end()].map(|end| end.unsigned_abs().min(n - 1));
     let width = back + ahead + 1;
     // An exact factor that keeps sums from overflowing.
     let shrink = 1.0 / width.next_power_of_two() as f64;
 
-    let mut means = large_zeros(n);
-    means.par_chunks_mut(TILE.next_multiple_of(width)).enumerate().for_each(|(tile, means)| {
-        let start = tile * TILE.next_multiple_of(width);
-        if width <= NARROW {
-            for place in start..start + width {
-                let targets = means.iter_mut().skip(back.saturating_sub(place));
-                let sources = &values[place.saturating_sub(back).min(n)..];
-                targets.zip(sources).for_each(|(sum, value)| *sum += value * shrink);
-            }
-        } else {
-            let padded =
-                |place: usize| values.get(place.wrapping_sub(back)).map_or(0.0, |v| v * shrink);
-            for (start, sums) in (start..).step_by(width).zip(means.chunks_mut(width)) {
-                sum_windows(sums, width, |offset| padded(start + offset));
-            }
-        }
-        if start >= back && start + means.len() + ahead <= n {
-            return means.iter_mut().for_each(|mean| *mean /= width as f64 * shrink);
-        }
-        for (row, mean) in (start..).zip(means) {
-            *mean /= (row.min(back) + (n - 1 - row).min(ahead) + 1) as f64 * shrink;
+    let is_faulty = AtomicBool::new(false);
+    let means = filled(n, TILE.next_multiple_of(width), |start, means: &mut [f64]| {
+        vectorized(
+            #[inline(always)]
+            || {
+                sum_tile(means, values, start as isize - back as isize, width, shrink);
+                if start >= back && start + means.len() + ahead <= n {
+                    return means.iter_mut().for_each(|mean| *mean /= width as f64 * shrink);
+                }
+                for (row, mean) in (start..).zip(&mut *means) {
+                    *mean /= (row.min(back) + (n - 1 - row).min(ahead) + 1) as f64 * shrink;
+                }
+            },
+        );
+        // Looking while the tile is in the cache saves a pass over the memory.
+        if require::finite("", &values[start..][..means.len()]).is_err() {
+            is_faulty.store(true, Ordering::Relaxed);
         }
     });
+    if is_faulty.into_inner() {
+        require::finite(THE_SERIES, values)?;
+    }
     Ok(means)
+}
+
+/// Adds up the windows of `width` values, each times `factor`, that begin at `first` and after.
+#[inline(always)]
+fn sum_tile(sums: &mut [f64], values: &[f64], first: isize, width: usize, factor: f64) {
+    if width <= NARROW {
+        for place in (first..).take(width) {
+            let skipped = place.min(0).unsigned_abs().min(sums.len());
+            add_scaled(
+                &mut sums[skipped..],
+                factor,
+                &values[(place.max(0) as usize).min(values.len())..],
+            );
+        }
+        return;
+    }
+    for (first, sums) in (first..).step_by(width).zip(sums.chunks_mut(width)) {
+        let value = |offset: usize| values.get(offset.wrapping_add_signed(first));
+        sum_windows(sums, width, |offset| value(offset).map_or(0.0, |value| value * factor));
+    }
 }
 
 /// The sums of up to `width` consecutive windows. Each is the end of one block of `width` values

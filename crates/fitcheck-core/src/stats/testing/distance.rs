@@ -2,6 +2,8 @@
 
 use rayon::prelude::*;
 
+use crate::bulk::sums;
+use crate::kernels::{ln, vectorized};
 use crate::stats::distribution::Tails;
 
 const BLOCK: usize = 1 << 12;
@@ -23,18 +25,29 @@ impl Distances {
             largest: a.largest.max(b.largest),
             weighted: a.weighted + b.weighted,
         };
-        let term = |(index, &value): (usize, &f64)| {
-            let (Tails { lower, upper }, middle) = (tails(value), (index as f64 + 0.5) / n);
-            // A tail that underflows gives a huge distance, not an infinite one.
-            let [log_lower, log_upper] =
-                [lower, upper].map(|tail| tail.max(f64::MIN_POSITIVE).ln());
-            Self {
-                largest: (lower - middle).abs() + 0.5 / n,
-                weighted: -1.0 - 2.0 * (middle * log_lower + (1.0 - middle) * log_upper),
-            }
-        };
         let block = |(block, values): (usize, &[f64])| {
-            (block * BLOCK..).zip(values).map(term).fold(Self::default(), join)
+            let (mut terms, first) = (vec![0.0; values.len()], (block * BLOCK) as f64 + 0.5);
+            let widest = vectorized(
+                #[inline(always)]
+                || {
+                    // Gaps are never negative, so their bits have the same order, and compare faster.
+                    let mut widest = 0;
+                    for (index, (term, &value)) in terms.iter_mut().zip(values).enumerate() {
+                        let (Tails { lower, upper }, middle) =
+                            (tails(value), (first + f64::from(index as i32)) / n);
+                        // A tail that underflows gives a huge distance, not an infinite one.
+                        let (log_lower, log_upper) =
+                            (ln(lower.max(f64::MIN_POSITIVE)), ln(upper.max(f64::MIN_POSITIVE)));
+                        *term = -1.0 - 2.0 * (middle * log_lower + (1.0 - middle) * log_upper);
+                        widest = widest.max((lower - middle).abs().to_bits());
+                    }
+                    widest
+                },
+            );
+            Self {
+                largest: f64::from_bits(widest) + 0.5 / n,
+                weighted: sums(&terms, |term| [term])[0],
+            }
         };
         let blocks: Vec<_> = sorted.par_chunks(BLOCK).enumerate().map(block).collect();
         blocks.into_iter().fold(Self::default(), join)

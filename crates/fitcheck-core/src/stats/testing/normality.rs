@@ -4,9 +4,11 @@ use std::f64::consts::{FRAC_PI_3, PI};
 
 use super::TestResult;
 use super::distance::Distances;
+use crate::bulk::pair_sums;
+use crate::stats::distribution::Tails;
 use crate::stats::sample::{Sample, THE_SAMPLE, checked};
-use crate::stats::spread::{Spread, pair_sums};
-use crate::stats::{Distribution, normal_cdf, normal_ppf, sorted};
+use crate::stats::spread::Spread;
+use crate::stats::{normal_cdf, normal_ppf, sorted};
 use crate::{Error, ErrorKind, Result};
 
 /// The sizes for which each approximation of a p-value was fitted.
@@ -84,7 +86,11 @@ pub(in crate::stats) fn normality_tests(sorted: &[f64], spread: Spread) -> Vec<T
 
 fn distances(sorted: &[f64], spread: Spread) -> Distances {
     let sd = spread.scaled_sd();
-    Distances::new(sorted, |x| Distribution::STANDARD_NORMAL.tails(spread.deviation(x) / sd))
+    Distances::new(
+        sorted,
+        #[inline(always)]
+        move |x| Tails::normal(spread.deviation(x) / sd),
+    )
 }
 
 fn shapiro(sorted: &[f64], spread: Spread) -> TestResult {

@@ -1,8 +1,16 @@
 //! Copying columns into row-major storage.
 
+use crate::kernels::prefetch;
+
+/// How many rows ahead to ask the memory for.
+const AHEAD: usize = 128;
+
 /// Writes the cells of `columns` at `rows` into `out`, whose rows are `width` long, from column
 /// `first` on.
-pub(super) fn transpose(
+///
+/// # Panics
+/// If a row or a column is past the end, as indexing a slice does.
+pub fn transpose(
     columns: &[impl AsRef<[f64]>],
     rows: impl Iterator<Item = usize> + Clone,
     out: &mut [f64],
@@ -35,6 +43,9 @@ fn copy<const N: usize>(
     let length = columns[0].as_ref().len();
     let columns: [&[f64]; N] = std::array::from_fn(|column| &columns[column].as_ref()[..length]);
     for (out, row) in out.chunks_exact_mut(width).zip(rows) {
+        if row % 8 == 0 {
+            columns.iter().for_each(|column| prefetch(column.as_ptr().wrapping_add(row + AHEAD)));
+        }
         for (cell, column) in out[first..first + N].iter_mut().zip(&columns) {
             *cell = column[row];
         }

@@ -1,0 +1,141 @@
+//! Passes over long lists, on every thread and with the processor's widest vectors.
+
+mod transpose;
+
+use rayon::prelude::*;
+
+pub use self::transpose::transpose;
+use crate::kernels::vectorized;
+pub use crate::kernels::{filled, room};
+
+/// How many items are worth a task of their own, when each costs next to nothing.
+pub(crate) const TASK: usize = 1 << 15;
+
+/// What a quick `function` gives for each of `items`.
+///
+/// ```
+/// assert_eq!(fitcheck_core::bulk::mapped(&[1, 2], |item| item * 10), [10, 20]);
+/// ```
+pub fn mapped<S: Sync, T: Copy + Default + Send>(
+    items: &[S],
+    function: impl Fn(&S) -> T + Copy + Sync,
+) -> Vec<T> {
+    filled(items.len(), TASK, |start, part| {
+        vectorized(
+            #[inline(always)]
+            || {
+                // A copy's captures cannot be among the results, and so stay in registers.
+                let function = function;
+                for (result, item) in part.iter_mut().zip(&items[start..]) {
+                    *result = function(item);
+                }
+            },
+        );
+    })
+}
+
+/// The position of the first of `items` that passes a quick `test`, which is expected to be rare.
+///
+/// ```
+/// assert_eq!(fitcheck_core::bulk::find(&[1, 4, 6], |item| item % 2 == 0), Some(1));
+/// ```
+pub fn find<T: Sync>(items: &[T], test: impl Fn(&T) -> bool + Sync) -> Option<usize> {
+    let holds_one = |part: &[T]| {
+        vectorized(
+            #[inline(always)]
+            || part.iter().fold(false, |any, item| any | test(item)),
+        )
+    };
+    let start = match items.len() <= 4 * TASK {
+        true => holds_one(items).then_some(0)?,
+        false => TASK * items.par_chunks(TASK).position_first(holds_one)?,
+    };
+    items[start..].iter().position(&test).map(|offset| start + offset)
+}
+
+/// The positions of the `items` that pass a quick `test`, in order.
+///
+/// ```
+/// assert_eq!(fitcheck_core::bulk::positions::<_, u32>(&[1, 4, 6], |item| item % 2 == 0), [1, 2]);
+/// ```
+pub fn positions<T, P: TryFrom<usize>>(items: &[T], test: impl Fn(&T) -> bool) -> Vec<P> {
+    let mut found = Vec::new();
+    vectorized(
+        #[inline(always)]
+        || each_position(items, test, |position| found.extend(P::try_from(position).ok())),
+    );
+    found
+}
+
+/// Testing 64 items at once leaves one unpredictable branch for them all.
+#[inline(always)]
+pub(crate) fn each_position<T>(
+    items: &[T],
+    test: impl Fn(&T) -> bool,
+    mut visit: impl FnMut(usize),
+) {
+    let (groups, rest) = items.as_chunks::<64>();
+    for (index, group) in groups.iter().enumerate() {
+        let mut passed = 0u64;
+        for (bit, item) in group.iter().enumerate() {
+            passed |= u64::from(test(item)) << bit;
+        }
+        while passed != 0 {
+            visit(64 * index + passed.trailing_zeros() as usize);
+            passed &= passed - 1;
+        }
+    }
+    (items.len() - rest.len()..items.len()).filter(|&at| test(&items[at])).for_each(visit);
+}
+
+/// The sums of `terms` over `values`.
+pub(crate) fn sums<const K: usize>(
+    values: &[f64],
+    terms: impl Fn(f64) -> [f64; K] + Sync,
+) -> [f64; K] {
+    pair_sums(
+        values,
+        values,
+        #[inline(always)]
+        |value, _| terms(value),
+    )
+}
+
+/// The sums of `terms` over the pairs of `x` and `y`, which have the same length.
+///
+/// The order of the additions depends on that length alone.
+pub(crate) fn pair_sums<const K: usize>(
+    x: &[f64],
+    y: &[f64],
+    terms: impl Fn(f64, f64) -> [f64; K] + Sync,
+) -> [f64; K] {
+    const LANES: usize = 16;
+    let add = |a: [f64; K], b: [f64; K]| std::array::from_fn(|k| a[k] + b[k]);
+    let part = |(x, y): (&[f64], &[f64])| {
+        vectorized(
+            #[inline(always)]
+            || {
+                let ((x, x_rest), (y, y_rest)) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>());
+                let mut lanes = [[0.0; LANES]; K];
+                for (x, y) in x.iter().zip(y) {
+                    for lane in 0..LANES {
+                        let terms = terms(x[lane], y[lane]);
+                        for k in 0..K {
+                            lanes[k][lane] += terms[k];
+                        }
+                    }
+                }
+                let mut totals = lanes.map(|lanes| lanes.iter().sum());
+                for (&x, &y) in x_rest.iter().zip(y_rest) {
+                    totals = add(totals, terms(x, y));
+                }
+                totals
+            },
+        )
+    };
+    if x.len() <= TASK {
+        return part((x, y));
+    }
+    let parts: Vec<_> = x.par_chunks(TASK).zip(y.par_chunks(TASK)).map(part).collect();
+    parts.into_iter().fold([0.0; K], add)
+}
