@@ -211,6 +211,7 @@ pub fn workloads() -> Vec<Workload> {
         "table/csv_wide": csv, file(numeric(500, 20_000)), 2.0, EXACT;
         "table/csv_factor": csv, Shape { groups: 200, ..file(numeric(1_000_000, 3)) }, 2.0, EXACT;
         "table/csv_text": csv, Shape { groups: 200, factors: 6, ..file(sample(1_000_000)) }, 2.0, EXACT;
+        "table/csv_text_coded": csv_coded, Shape { groups: 200, factors: 6, ..file(sample(1_000_000)) }, 2.0, EXACT;
         "table/csv_ids": csv, Shape { groups: 1 << 40, ..file(sample(1_000_000)) }, 2.0, EXACT;
         "table/write_csv": write_csv, Shape { groups: 200, ..frame }, 2.0, ITERATED;
         "table/to_array": table_to_array, frame, 2.0, EXACT;

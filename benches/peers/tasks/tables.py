@@ -1,6 +1,8 @@
 """Reading, writing and rearranging tables."""
 
 import io
+from functools import partial
+from typing import Any
 
 import polars as pl
 from inputs import Inputs
@@ -11,6 +13,17 @@ from .common import Configurations, glimpse, task
 @task
 def csv(data: Inputs) -> Configurations:
     yield "polars", lambda: pl.read_csv(data.file)["y"].tail(5).reverse().to_numpy()
+
+
+@task
+def csv_coded(data: Inputs) -> Configurations:
+    def run(factors: dict[str, Any]) -> Any:
+        table = pl.read_csv(data.file, schema_overrides=factors).cast({pl.String: pl.Categorical})
+        return table["y"].tail(5).reverse().to_numpy()
+
+    names = pl.read_csv(data.file, n_rows=10).select(pl.col(pl.String)).columns
+    yield "polars", partial(run, dict.fromkeys(names, pl.Categorical))
+    yield "polars, then a cast", partial(run, {})
 
 
 @task

@@ -10,6 +10,9 @@ pub(crate) fn csv(inputs: &Inputs) -> Answer {
     Ok(table.numbers("y")?.iter().rev().take(5).copied().collect())
 }
 
+/// The same reading, against peers that must code the text as factors too.
+pub(crate) use self::csv as csv_coded;
+
 pub(crate) fn write_csv(inputs: &Inputs) -> Answer {
     let mut text = Vec::new();
     inputs.table.write_csv_to(&mut text).expect("memory takes any text");

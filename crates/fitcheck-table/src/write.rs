@@ -6,6 +6,7 @@ use std::ops::Range;
 use std::path::Path;
 
 use fitcheck_core::Result;
+use fitcheck_core::bulk::prefetch_all;
 use fitcheck_core::output::write_file;
 use rayon::prelude::*;
 
@@ -16,7 +17,7 @@ use crate::{Column, Table};
 const TASK_CELLS: usize = 1 << 14;
 
 /// The rows that are formatted together: a few cache lines of each column.
-const TILE_ROWS: usize = 32;
+const TILE_ROWS: usize = 64;
 
 impl Table {
     /// Writes the table to a CSV file, whole or not at all.
@@ -85,6 +86,11 @@ impl Table {
         let (height, width) = (rows.len(), self.column_count());
         digits.resize_with(height * width, zmij::Buffer::new);
         let mut cells: Vec<Cow<'_, str>> = Vec::with_capacity(height * width);
+        for column in self.columns() {
+            if let Cells::Numbers(numbers) = column.cells() {
+                prefetch_all(&numbers[rows.end..numbers.len().min(rows.end + height)]);
+            }
+        }
         for ((column, levels), digits) in
             self.columns().iter().zip(levels).zip(digits.chunks_mut(height))
         {

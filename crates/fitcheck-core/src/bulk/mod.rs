@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 pub use self::transpose::transpose;
 use crate::kernels::vectorized;
-pub use crate::kernels::{filled, room};
+pub use crate::kernels::{filled, prefetch_all, room};
 
 /// How many items are worth a task of their own, when each costs next to nothing.
 pub(crate) const TASK: usize = 1 << 15;
@@ -23,15 +23,17 @@ pub fn mapped<S: Sync, T: Copy + Default + Send>(
     filled(items.len(), TASK, |start, part| {
         vectorized(
             #[inline(always)]
-            || {
-                // A copy's captures cannot be among the results, and so stay in registers.
-                let function = function;
-                for (result, item) in part.iter_mut().zip(&items[start..]) {
-                    *result = function(item);
-                }
-            },
+            || map_into(part, &items[start..], function),
         );
     })
+}
+
+/// As an argument, `function` cannot be among the `results`, so its captures stay in registers.
+#[inline(always)]
+fn map_into<S, T>(results: &mut [T], items: &[S], function: impl Fn(&S) -> T) {
+    for (result, item) in results.iter_mut().zip(items) {
+        *result = function(item);
+    }
 }
 
 /// The position of the first of `items` that passes a quick `test`, which is expected to be rare.
@@ -91,13 +93,13 @@ pub(crate) fn each_position<T>(
 /// The sums of `terms` over `values`.
 pub(crate) fn sums<const K: usize>(
     values: &[f64],
-    terms: impl Fn(f64) -> [f64; K] + Sync,
+    terms: impl Fn(f64) -> [f64; K] + Copy + Sync,
 ) -> [f64; K] {
     pair_sums(
         values,
         values,
         #[inline(always)]
-        |value, _| terms(value),
+        move |value, _| terms(value),
     )
 }
 
@@ -107,30 +109,12 @@ pub(crate) fn sums<const K: usize>(
 pub(crate) fn pair_sums<const K: usize>(
     x: &[f64],
     y: &[f64],
-    terms: impl Fn(f64, f64) -> [f64; K] + Sync,
+    terms: impl Fn(f64, f64) -> [f64; K] + Copy + Sync,
 ) -> [f64; K] {
-    const LANES: usize = 16;
-    let add = |a: [f64; K], b: [f64; K]| std::array::from_fn(|k| a[k] + b[k]);
     let part = |(x, y): (&[f64], &[f64])| {
         vectorized(
             #[inline(always)]
-            || {
-                let ((x, x_rest), (y, y_rest)) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>());
-                let mut lanes = [[0.0; LANES]; K];
-                for (x, y) in x.iter().zip(y) {
-                    for lane in 0..LANES {
-                        let terms = terms(x[lane], y[lane]);
-                        for k in 0..K {
-                            lanes[k][lane] += terms[k];
-                        }
-                    }
-                }
-                let mut totals = lanes.map(|lanes| lanes.iter().sum());
-                for (&x, &y) in x_rest.iter().zip(y_rest) {
-                    totals = add(totals, terms(x, y));
-                }
-                totals
-            },
+            || sums_in_lanes(x, y, terms),
         )
     };
     if x.len() <= TASK {
@@ -138,4 +122,32 @@ pub(crate) fn pair_sums<const K: usize>(
     }
     let parts: Vec<_> = x.par_chunks(TASK).zip(y.par_chunks(TASK)).map(part).collect();
     parts.into_iter().fold([0.0; K], add)
+}
+
+#[inline(always)]
+fn sums_in_lanes<const K: usize>(
+    x: &[f64],
+    y: &[f64],
+    terms: impl Fn(f64, f64) -> [f64; K],
+) -> [f64; K] {
+    const LANES: usize = 16;
+    let ((x, x_rest), (y, y_rest)) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>());
+    let mut lanes = [[0.0; LANES]; K];
+    for (x, y) in x.iter().zip(y) {
+        for lane in 0..LANES {
+            let terms = terms(x[lane], y[lane]);
+            for k in 0..K {
+                lanes[k][lane] += terms[k];
+            }
+        }
+    }
+    let mut totals = lanes.map(|lanes| lanes.iter().sum());
+    for (&x, &y) in x_rest.iter().zip(y_rest) {
+        totals = add(totals, terms(x, y));
+    }
+    totals
+}
+
+fn add<const K: usize>(a: [f64; K], b: [f64; K]) -> [f64; K] {
+    std::array::from_fn(|k| a[k] + b[k])
 }

@@ -42,8 +42,8 @@ fn copy<const N: usize>(
     // With one known length, a row needs one bounds check rather than one for each column.
     let length = columns[0].as_ref().len();
     let columns: [&[f64]; N] = std::array::from_fn(|column| &columns[column].as_ref()[..length]);
-    for (out, row) in out.chunks_exact_mut(width).zip(rows) {
-        if row % 8 == 0 {
+    for (place, (out, row)) in out.chunks_exact_mut(width).zip(rows).enumerate() {
+        if place % 4 == 0 {
             columns.iter().for_each(|column| prefetch(column.as_ptr().wrapping_add(row + AHEAD)));
         }
         for (cell, column) in out[first..first + N].iter_mut().zip(&columns) {

@@ -74,7 +74,7 @@ fn exp_negative(x: f64) -> f64 {
     polynomial(&EXP_SERIES, rest) * f64::from_bits(shifted.to_bits().wrapping_add(1023) << 52)
 }
 
-/// The logarithm of a positive, finite `x`, to about two units in the last place.
+/// The logarithm of a positive, finite `x`, to about one unit in the last place.
 #[inline(always)]
 pub(crate) fn ln(x: f64) -> f64 {
     const LIFT: f64 = (1u64 << 54) as f64;
@@ -82,9 +82,12 @@ pub(crate) fn ln(x: f64) -> f64 {
     // This power of two leaves a factor between 1/√2 and √2.
     let power = x.to_bits().wrapping_sub(std::f64::consts::FRAC_1_SQRT_2.to_bits()) as i64 >> 52;
     let factor = f64::from_bits(x.to_bits().wrapping_sub((power << 52) as u64));
-    let (s, power) = ((factor - 1.0) / (factor + 1.0), f64::from(power as i32 - lifted));
-    let series = polynomial(LOG_SERIES.first_chunk::<10>().expect("it has more"), s * s);
-    power.mul_add(std::f64::consts::LN_2, s.mul_add(series, power * LN_2_REST))
+    let (excess, power) = (factor - 1.0, f64::from(power as i32 - lifted));
+    // 2 atanh(s) starts with 2s = excess - s × excess, of which the larger part is exact.
+    let s = excess / (factor + 1.0);
+    let later = polynomial(LOG_SERIES[1..].first_chunk::<10>().expect("it has more"), s * s);
+    let rest = s.mul_add((s * s).mul_add(later, -excess), power * LN_2_REST);
+    power.mul_add(std::f64::consts::LN_2, excess + rest)
 }
 
 /// The standard normal probability above |z|, to a relative 2e-15.

@@ -10,17 +10,22 @@ mod panel;
 mod prefetch;
 mod product;
 mod reader;
+mod resident;
 
-pub use self::pages::{filled, room};
 pub(crate) use self::{
     double::Double,
     double_panel::DoublePanel,
     exponential::{ln, log_loss, normal_tail, softmax},
     pages::large_zeros,
     panel::Panel,
-    prefetch::{prefetch, prefetch_all},
+    prefetch::prefetch,
     product::{Part, add_product, add_wide_product, project},
     reader::Reader,
+    resident::{Resident, Supply},
+};
+pub use self::{
+    pages::{filled, room},
+    prefetch::prefetch_all,
 };
 
 use std::ops::Range;

@@ -10,9 +10,9 @@ pub(crate) fn prefetch<T>(_address: *const T) {
     }
 }
 
-/// Asks for every cache line of `items`.
+/// Asks the memory for `items`, which will soon be read. It changes nothing but the speed.
 #[inline(always)]
-pub(crate) fn prefetch_all<T>(items: &[T]) {
+pub fn prefetch_all<T>(items: &[T]) {
     for line in 0..=size_of_val(items) / 64 {
         prefetch(items.as_ptr().wrapping_byte_add(64 * line));
     }

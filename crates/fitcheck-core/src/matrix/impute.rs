@@ -33,13 +33,13 @@ impl Impute {
 
 /// Measured from one of the values, the mean of equal values is exact.
 fn mean(values: &[f64], weights: Option<&[f64]>, origin: f64) -> f64 {
-    let terms = |value: f64, weight: f64| match !value.is_nan() & (weight > 0.0) {
-        true => [weight * (value - origin), weight],
-        false => [0.0; 2],
+    let terms = move |value: f64, weight: f64| {
+        let counts = !value.is_nan() & (weight > 0.0);
+        [weight * (value - origin), weight].map(|term| if counts { term } else { 0.0 })
     };
     let [sum, total] = match weights {
         Some(weights) => pair_sums(values, weights, terms),
-        None => sums(values, |value| terms(value, 1.0)),
+        None => sums(values, move |value| terms(value, 1.0)),
     };
     origin + sum / total
 }

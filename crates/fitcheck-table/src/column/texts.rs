@@ -1,6 +1,7 @@
 //! Many texts in one buffer.
 
 use fitcheck_core::bulk::room;
+use rayon::prelude::*;
 
 /// A list of texts, kept end to end.
 #[derive(Debug, Default)]
@@ -32,6 +33,13 @@ impl Texts {
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &str> {
         (0..self.len()).map(|index| self.get(index))
+    }
+
+    /// Whether any passes `test`, which is tried in parallel.
+    pub(crate) fn any(&self, test: impl Fn(&str) -> bool + Sync) -> bool {
+        const TASK: usize = 1 << 12;
+        let starts = (0..self.len()).into_par_iter().step_by(TASK);
+        starts.any(|start| (start..self.len().min(start + TASK)).any(|index| test(self.get(index))))
     }
 
     #[inline]

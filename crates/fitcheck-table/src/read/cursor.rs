@@ -100,6 +100,31 @@ impl<'a> Cursor<'a> {
         Some(cells)
     }
 
+    /// Steps over `count` delimiters, which is not 0, unless a quote or the end of the row comes first.
+    #[inline]
+    pub(super) fn pass_delimiters(&mut self, count: usize) -> bool {
+        let (rest, delimiter) = (self.rest(), self.dialect.delimiter);
+        let is_stop = |byte: u8| (byte == b'"') | (byte == b'\n') | (byte == b'\r');
+        let (mut left, mut length) = (count, 0);
+        for stretch in rest.as_chunks::<32>().0 {
+            // Sums of bytes vectorise.
+            let found: u8 = stretch.iter().map(|&byte| u8::from(byte == delimiter)).sum();
+            let stops: u8 = stretch.iter().map(|&byte| u8::from(is_stop(byte))).sum();
+            if stops > 0 || usize::from(found) >= left {
+                break;
+            }
+            (left, length) = (left - usize::from(found), length + stretch.len());
+        }
+        for &byte in rest[length..].iter().take_while(|&&byte| !is_stop(byte)) {
+            (left, length) = (left - usize::from(byte == delimiter), length + 1);
+            if left == 0 {
+                self.offset += length;
+                return true;
+            }
+        }
+        false
+    }
+
     /// The next cell, without its quotes and the spaces around it.
     ///
     /// A cell that holds a quote is borrowed only if it was not itself quoted.

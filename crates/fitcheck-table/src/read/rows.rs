@@ -20,7 +20,10 @@ pub(super) enum Part {
         excused: Excused,
     },
     Text(Words),
-    Skipped,
+    /// `more` is how many of the next columns can be passed over along with it.
+    Skipped {
+        more: usize,
+    },
 }
 
 /// Some lines and the rows parsed from them. Its buffers are used again and again.
@@ -56,7 +59,7 @@ impl Block {
     pub(super) fn parse(&mut self, plan: &Plan, is_transcoded: bool, line: usize) {
         if self.parts.is_empty() {
             let part = |column: &ColumnPlan| match column.is_numeric {
-                _ if column.is_skipped => Part::Skipped,
+                _ if column.is_skipped => Part::Skipped { more: 0 },
                 true => Part::Numbers {
                     values: Vec::new(),
                     are_plain: plan.notation.decimal == Some('.') && !column.markers.has_numbers(),
@@ -65,6 +68,14 @@ impl Block {
                 false => Part::Text(Words::with_room(0)),
             };
             self.parts = plan.columns.iter().map(part).collect();
+            // Runs of spaces are one delimiter, so they cannot be counted.
+            let runs = self.parts.split_mut(|part| !matches!(part, Part::Skipped { .. }));
+            for run in runs.filter(|_| plan.dialect.delimiter != b' ') {
+                run.iter_mut()
+                    .rev()
+                    .zip(0..)
+                    .for_each(|(part, more)| *part = Part::Skipped { more });
+            }
         }
         for part in &mut self.parts {
             match part {
@@ -73,7 +84,7 @@ impl Block {
                     *excused = None;
                 }
                 Part::Text(words) => words.clear(),
-                Part::Skipped => {}
+                Part::Skipped { .. } => {}
             }
         }
         (self.row_count, self.blank_rows, self.lines, self.parsed) = Default::default();
@@ -110,10 +121,21 @@ fn parse_row(
     // A ragged row shifts its cells, so it is the cause to name before any stray word.
     let mut stray = None;
     cursor.row_ended = false;
-    for (position, part) in parts.iter_mut().enumerate() {
+    let mut parts = parts.iter_mut().enumerate();
+    while let Some((position, part)) = parts.next() {
+        // Of a run of skipped cells, only the last needs a look, as it may end the row.
+        if let Part::Skipped { more: more @ 1.. } = *part
+            && !cursor.row_ended
+            && cursor.pass_delimiters(more)
+        {
+            if more > 1 {
+                parts.nth(more - 2);
+            }
+            continue;
+        }
         if let Part::Numbers { values, are_plain: true, .. } = part
             && !cursor.row_ended
-            && let Some((value, length)) = leading_number(cursor.rest())
+            && let Ok((value, length)) = fast_float2::parse_partial(cursor.rest())
             && cursor.end_cell(length)
         {
             values.push(value);
@@ -137,7 +159,7 @@ fn parse_row(
                 }
             }
             Part::Text(words) => words.push(&cell),
-            Part::Skipped => {}
+            Part::Skipped { .. } => {}
         }
     }
     let (mut cells, mut has_extra) = (width, false);
@@ -154,18 +176,6 @@ fn parse_row(
     let Some((cell, column)) = stray else { return Ok(()) };
     let error = plan.notation.refusal(&cell, &column.name, line == plan.first_line);
     Err(column.locate(error, line).into())
-}
-
-/// The number that `bytes` start with, and its length.
-#[inline(always)]
-fn leading_number(bytes: &[u8]) -> Option<(f64, usize)> {
-    // The parser would branch on the sign, and guess wrong for half of a column.
-    let sign = match bytes {
-        [first, second, ..] => usize::from((*first == b'-') & second.is_ascii_digit()),
-        _ => 0,
-    };
-    let (size, length): (f64, _) = fast_float2::parse_partial(&bytes[sign..]).ok()?;
-    Some((f64::from_bits(size.to_bits() | (sign as u64) << 63), sign + length))
 }
 
 #[cold]

@@ -3,7 +3,6 @@
 use std::sync::OnceLock;
 
 use fitcheck_core::{Error, ErrorKind, Result, Warning};
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use unicode_normalization::UnicodeNormalization;
 
@@ -30,7 +29,12 @@ pub(super) fn typed(
 ) -> Result<(Cells, Option<Warning>)> {
     let (mut codes, levels) = match words {
         Words::Coded(codes, levels) => (codes, levels),
-        Words::Listed(texts) if is_plainly_text(&texts, column) => {
+        Words::Listed(texts)
+            if column.kind.map_or_else(
+                || is_plainly_text(column, |test| texts.any(test)),
+                |kind| kind == ColumnType::Text,
+            ) =>
+        {
             return Ok((Cells::FreeText(tidied(texts, column), OnceLock::new()), None));
         }
         Words::Listed(texts) => {
@@ -42,26 +46,23 @@ pub(super) fn typed(
     Draft { plan, column, lines, codes, levels: levels.texts().iter().collect() }.finish()
 }
 
-fn any_cell(cells: &Texts, test: impl Fn(&str) -> bool + Sync) -> bool {
-    (0..cells.len()).into_par_iter().any(|row| test(cells.get(row)))
-}
-
-/// Whether `cells` are text however often each occurs, so that they need not be counted.
-fn is_plainly_text(cells: &Texts, column: &ColumnPlan) -> bool {
+/// Whether the cells are text however often each occurs, so that they need not be counted.
+/// `any` says whether any of them passes a test.
+fn is_plainly_text(
+    column: &ColumnPlan,
+    any: impl Fn(&(dyn Fn(&str) -> bool + Sync)) -> bool,
+) -> bool {
     let is_word = |cell: &str| {
         !column.markers.match_value(cell) && !has_unit(cell) && boolean(cell).is_none()
     };
-    match column.kind {
-        Some(kind) => kind == ColumnType::Text,
-        None => any_cell(cells, is_word) && !any_cell(cells, is_numeric),
-    }
+    any(&is_word) && !any(&is_numeric)
 }
 
 /// Each cell [`cleaned`], and empty if it is missing.
 fn tidied(mut cells: Texts, column: &ColumnPlan) -> Texts {
     let is_missing = |cell: &str| column.markers.match_text(cell);
     let changes = |cell: &str| !cell.is_empty() && (is_missing(cell) || !is_clean(cell));
-    if any_cell(&cells, changes) {
+    if cells.any(changes) {
         cells =
             cells.iter().map(|cell| cleaned(if is_missing(cell) { "" } else { cell })).collect();
     }
@@ -135,6 +136,9 @@ impl Draft<'_> {
             let has_text = !self.levels.iter().all(|cell| self.column.markers.match_text(cell));
             return Ok((if has_text { ColumnType::Text } else { ColumnType::Number }, None));
         }
+        if is_plainly_text(self.column, |test| self.levels.iter().any(|cell| test(cell))) {
+            return Ok((ColumnType::Text, None));
+        }
         let is_spelled_out = |cell: &str| cell.len() >= 4 && boolean(cell).is_some();
         if present().all(|code| is_spelled_out(self.levels[code])) {
             return Ok((ColumnType::Boolean, None));
@@ -189,8 +193,10 @@ impl Draft<'_> {
     fn into_text(mut self) -> Cells {
         let is_missing: Vec<_> =
             self.levels.iter().map(|cell| self.column.markers.match_text(cell)).collect();
-        for code in self.codes.iter_mut().filter(|code| is_missing[**code as usize]) {
-            *code = Column::MISSING;
+        if is_missing.contains(&true) {
+            for code in self.codes.iter_mut().filter(|code| is_missing[**code as usize]) {
+                *code = Column::MISSING;
+            }
         }
         Cells::Text(sorted(self.codes, self.levels.into_iter().map(cleaned).collect()))
     }

@@ -70,3 +70,56 @@ fn a_source_that_fails_midway_gives_no_table() {
     let error = CsvReader::new().read_from(text.as_bytes().chain(Broken)).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Io);
 }
+
+/// More values than the reader codes as it goes.
+const IDS: usize = 90_000;
+
+#[test]
+fn a_column_of_ids_reads_like_any_other_text() -> Result<()> {
+    // Each cell as it is written, and as it should be read.
+    let cell = |row: usize| match row {
+        10 | 80_000 => ("NA".into(), None),
+        11 | 80_001 => (String::new(), None),
+        12 | 80_002 => ("\" e\u{301},\"\"\"".into(), Some("é,\"".into())),
+        80_003 => ("'=1".into(), Some("=1".into())),
+        _ => (format!("id-{}", row * 7919 % 85_000), Some(format!("id-{}", row * 7919 % 85_000))),
+    };
+    let rows: String = (0..IDS).map(|row| format!("{row},{}\n", cell(row).0)).collect();
+    let table = read(format!("x,id\n{rows}"));
+    let expected = Table::new()
+        .with_column("x", 0..IDS)?
+        .with_column("id", (0..IDS).map(|row| cell(row).1))?;
+    assert!(table == expected && read(crate::writing::written(&table)) == expected);
+    assert_eq!(table.column("id")?.missing_rows(), [10, 11, 80_000, 80_001]);
+    for (found, wanted) in [(table.tail(10_000), expected.tail(10_000)), (table, expected)] {
+        assert!(found.column("id")?.values() == wanted.column("id")?.values());
+    }
+    Ok(())
+}
+
+#[test]
+fn many_distinct_cells_are_typed_by_the_same_rules_as_few() {
+    let file = |cell: &dyn Fn(usize) -> String| {
+        (0..IDS).fold("x,v\n".to_owned(), |text, row| text + &format!("1,{}\n", cell(row)))
+    };
+    assert!(refusal(file(&|row| format!("{row} kg"))).problem().contains("with a unit"));
+    let stray = refusal(file(&|row| if row == 5 { "oops".into() } else { row.to_string() }));
+    assert_eq!(stray.place().line, Some(7));
+    let late = read(file(&|row| if row < 3000 { String::new() } else { row.to_string() }));
+    assert_eq!(late.numbers("v").unwrap()[IDS - 1], 89_999.0);
+}
+
+#[test]
+fn long_levels_that_differ_only_inside_stay_apart() {
+    let levels = [
+        "a",
+        "aa",
+        "aaaa",
+        "aaaaa",
+        "aaaaaaaa",
+        "aaaaaaaaa",
+        "aaaaaaaa1aaaaaaaa",
+        "aaaaaaaa2aaaaaaaa",
+    ];
+    assert_eq!(cells(&read(format!("g\n{}\n", levels.join("\n"))), "g"), levels);
+}

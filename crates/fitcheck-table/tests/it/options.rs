@@ -95,3 +95,47 @@ fn a_bad_cell_outside_the_strict_columns_is_a_warning() {
         assert_eq!(error.place().line, Some(count + 2));
     }
 }
+
+fn read_only(columns: &[&str], text: &str) -> fitcheck_core::Result<fitcheck_table::Table> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, text).unwrap();
+    CsvReader::new().only(columns).read(&file)
+}
+
+#[test]
+fn only_some_columns_are_those_of_the_whole_table() {
+    let names = ["a", "b", "c", "d", "e", "f", "g", "h"];
+    let row = |row: usize| match row % 4 {
+        0 => format!("{row},1.5,22222222222.5,33333333333.5,t{row},44444444444.5,5,-6"),
+        1 => format!("{row},\"1.5\",,\"3\",\"t,\n\",4,NA,6"),
+        2 => format!("{row}, 1 ,2,3,t,4,5,6,,"),
+        _ => ",,,,,,,".into(),
+    };
+    for (delimiter, ending) in [(",", "\n"), ("\t", "\r\n"), ("|", "\r")] {
+        let lines: Vec<_> = [names.join(",")].into_iter().chain((0..40).map(row)).collect();
+        let text = lines.join(ending).replace(',', delimiter);
+        for chosen in [&["a"][..], &["h"], &["c", "e"], &["a", "h"], &[]] {
+            let (some, all) =
+                (read_only(chosen, &text).unwrap(), read_with(CsvReader::new(), &text));
+            assert_eq!(some, all.select(chosen).unwrap());
+            assert_eq!(some.line(29), all.line(29));
+        }
+    }
+}
+
+#[test]
+fn columns_that_are_left_out_still_show_totals_and_ragged_rows() {
+    // Only the sales show that the last row is a total: its price is a mean.
+    let text = "shop,sales,price\nA,10,2\nB,20,4\nC,30,9\n";
+    let table = read_only(&["price"], &format!("{text}Total,60,5\n")).unwrap();
+    assert_eq!(
+        (table.names(), table.numbers("price").unwrap()),
+        (vec!["price"], &[2.0, 4.0, 9.0][..])
+    );
+    assert_eq!(read_only(&["price"], &format!("{text}Total,61,5\n")).unwrap().row_count(), 4);
+    for ragged in ["D,1\n", "D,1,2,3\n"] {
+        let error = read_only(&["shop"], &format!("{text}{ragged}E,1,2\n")).unwrap_err();
+        assert_eq!(error.place().line, Some(5));
+    }
+    assert_eq!(read_only(&["pricee"], text).unwrap_err().remedy(), "did you mean `price`?");
+}

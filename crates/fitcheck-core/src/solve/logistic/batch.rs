@@ -37,7 +37,7 @@ pub(super) fn can_share(a: &Objective<'_>, b: &Objective<'_>) -> bool {
 }
 
 pub(super) fn solve_alone(objective: &Objective<'_>) -> Result<LogisticSolution> {
-    let objective = objective.clone().centred(objective.natural_centre());
+    let objective = objective.clone().centred(objective.natural_centre()).resident();
     let warm = sample_start(&objective).map(|start| descend(&objective, start, false));
     let end = match warm {
         Some(Ok(end)) => end,

@@ -4,10 +4,12 @@
 //! underlying matrix, then the level at `centre`. A view's scaling is only a different penalty
 //! on each slope, so folds with their own scalers can share one pass over the raw rows.
 
+use std::sync::Arc;
+
 use ndarray::{Array1, Array2};
 
 use super::{Intercept, Logistic, LogisticSolution};
-use crate::kernels::{add_scaled, dot};
+use crate::kernels::{Reader, Resident, Supply, add_scaled, dot};
 use crate::matrix::{LinearForm, Order, Relation};
 use crate::{Result, Rows, View};
 
@@ -28,6 +30,8 @@ pub(super) struct Objective<'a> {
     /// The weight of each class in `present`.
     totals: Vec<f64>,
     pub(super) centre: Vec<f64>,
+    /// The rows about that centre, if they are kept.
+    resident: Option<Arc<Resident>>,
     means: Array1<f64>,
     /// For each place in a stretch, the spread of its column; 0 holds the coefficient at 0.
     pub(super) spreads: Vec<f64>,
@@ -76,6 +80,7 @@ impl<'a> Objective<'a> {
             totals: present.iter().map(|&class| totals[class]).collect(),
             present,
             centre: zero.to_vec(),
+            resident: None,
             means,
             spreads: variances.iter().map(|variance| variance.sqrt()).chain([level]).collect(),
             intercept: problem.intercept,
@@ -106,7 +111,18 @@ impl<'a> Objective<'a> {
     }
 
     pub(super) fn centred(self, centre: Vec<f64>) -> Self {
-        Self { centre, ..self }
+        Self { centre, resident: None, ..self }
+    }
+
+    /// Keeps the rows loaded if they are few, for a fit whose passes are over just these rows.
+    pub(super) fn resident(self) -> Self {
+        let resident = Resident::new(self.view.data, &self.view.rows, &self.centre).map(Arc::new);
+        Self { resident, ..self }
+    }
+
+    /// The blocks of its rows: those that are kept, or else from a `reader`.
+    pub(super) fn supply<'s>(&'s self, reader: impl FnOnce() -> Reader<'s>) -> Supply<'s> {
+        self.resident.as_deref().map_or_else(|| Supply::Read(reader()), Supply::Resident)
     }
 
     /// Whether this problem can share a `centre` and a curvature with others, whose columns have
@@ -132,6 +148,7 @@ impl<'a> Objective<'a> {
             penalty,
             tolerance,
             is_guide: true,
+            resident: None,
             ..self.clone()
         }
     }

@@ -26,7 +26,8 @@ pub(super) fn losses(cells: &Cells, probes: &[Probe<'_, '_>]) -> Vec<(f64, Vec<f
     let common = probes[0].objective;
     let leaf = |positions: Range<usize>| {
         let mut totals = vec![(0.0, vec![0.0; common.dimension()]); probes.len()];
-        let mut reader = Reader::new(common.view.data, &cells.rows, &common.centre);
+        let mut reader =
+            common.supply(|| Reader::new(common.view.data, &cells.rows, &common.centre));
         let capacity = reader.capacity();
         let mut crew: Option<Crew<'_, '_>> = None;
         for block in blocks(positions, capacity) {
@@ -245,7 +246,8 @@ pub(super) fn curvature(objective: &Objective<'_>, point: &[f64]) -> Vec<Array2<
     let rows = &objective.view.rows;
     let leaf = |positions| {
         let mut sums: Vec<_> = pairs.iter().map(|_| Panel::zeros(stretch, stretch + 1)).collect();
-        let mut reader = Reader::deep(objective.view.data, rows, &objective.centre);
+        let mut reader =
+            objective.supply(|| Reader::deep(objective.view.data, rows, &objective.centre));
         let capacity = reader.capacity();
         let (mut scores, mut weighted) =
             (Panel::zeros(capacity, count), Panel::zeros(capacity, stretch + 1));

@@ -1,5 +1,6 @@
 //! Families of distributions, and the estimation of their parameters.
 
+use std::hint::select_unpredictable;
 use std::str::FromStr;
 
 use statrs::function::gamma::digamma;
@@ -146,9 +147,8 @@ fn fit_gamma(values: &[f64], spread: Spread) -> Result<Distribution> {
             let excess = (value - mean) * per_unit * per_mean;
             // The ratio keeps more digits of a small logarithm, unless it underflows.
             let (ratio, is_tiny) = (value * per_unit * per_mean, value < 1e-300 * mean);
-            let log =
-                ln(if is_tiny { value } else { ratio }) - if is_tiny { log_mean } else { 0.0 };
-            [if excess.abs() > 0.1 { excess - log } else { small_deviance(excess) }]
+            let log = ln(if is_tiny { value } else { ratio }) - f64::from(is_tiny) * log_mean;
+            [select_unpredictable(excess.abs() > 0.1, excess - log, small_deviance(excess))]
         },
     );
     let target = total / values.len() as f64;
