@@ -21,6 +21,7 @@ from .common import (
     linear_models,
     logistic_models,
     task,
+    unpenalised_models,
     versions,
     with_jobs,
 )
@@ -48,8 +49,7 @@ def command_lm(data: Inputs) -> Configurations:
 
 @task
 def command_logit(data: Inputs) -> Configurations:
-    models = logistic_models(data)
-    return estimates(data, ((label, model.set_params(C=np.inf)) for label, model in models))
+    return estimates(data, unpenalised_models(data))
 
 
 @task

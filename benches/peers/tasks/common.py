@@ -59,6 +59,12 @@ def logistic_models(data: Inputs, *steps: Any) -> Models:
             yield f"{label} {solver}", make_pipeline(*steps, estimator) if steps else estimator
 
 
+def unpenalised_models(data: Inputs) -> Models:
+    for label, model in logistic_models(data):
+        if "liblinear" not in label:
+            yield label, model.set_params(C=np.inf)
+
+
 def linear_models() -> Models:
     for label, model in reversed(list(versions("linear_model", "LinearRegression"))):
         yield label, model()

@@ -74,7 +74,7 @@ def scale_inverse(data: Inputs) -> Configurations:
 
 
 def imputed(data: Inputs, strategy: str) -> Configurations:
-    centre = {"mean": np.nanmean, "median": np.nanmedian}[strategy]
+    centre = getattr(np, f"nan{strategy}")
     yield "NumPy", lambda: np.where(np.isnan(data.x), centre(data.x, axis=0), data.x)[:20].copy()
     yield "scikit-learn", lambda: SimpleImputer(strategy=strategy).fit_transform(data.x)[:20].copy()
 

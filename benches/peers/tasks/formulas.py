@@ -26,6 +26,7 @@ from .common import (
     linear_models,
     logistic_models,
     task,
+    unpenalised_models,
     with_jobs,
 )
 from .resampling import impute_logit_cv
@@ -58,8 +59,7 @@ def formula_lm(data: Inputs) -> Configurations:
 
 @task
 def formula_logit(data: Inputs) -> Configurations:
-    models = logistic_models(data)
-    return coefficients(data, ((label, model.set_params(C=np.inf)) for label, model in models))
+    return coefficients(data, unpenalised_models(data))
 
 
 @task

@@ -76,7 +76,8 @@ impl Setup {
         }
     }
 
-    /// Declares the only columns that are used, so that the others cost no time and stop nothing.
+    /// Declares the only columns that are used, so that other numbers can be skipped, and a bad
+    /// cell elsewhere is no obstacle.
     pub(crate) fn using(self, columns: impl IntoIterator<Item: ToString>) -> Self {
         Self { used: Some(columns.into_iter().map(|name| name.to_string()).collect()), ..self }
     }

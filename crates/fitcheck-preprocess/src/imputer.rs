@@ -104,7 +104,7 @@ impl Transform for ImputerFit {
         let mut filled = view.to_array();
         let width = self.values.len().max(1);
         let rows = filled.as_slice_mut().unwrap_or_default().par_chunks_mut(width);
-        let infinite = rows.with_min_len((1 << 15) / width).position_first(|row| {
+        let infinite = rows.with_min_len(bulk::TASK / width).position_first(|row| {
             let mut has_infinity = false;
             for (value, &fill) in row.iter_mut().zip(&self.values) {
                 has_infinity |= value.is_infinite();

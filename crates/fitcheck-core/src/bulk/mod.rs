@@ -2,14 +2,16 @@
 
 mod transpose;
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use rayon::prelude::*;
 
 pub use self::transpose::transpose;
 use crate::kernels::vectorized;
-pub use crate::kernels::{filled, prefetch_all, room};
+pub use crate::kernels::{filled, large_zeros, prefetch_all, room};
 
 /// How many items are worth a task of their own, when each costs next to nothing.
-pub(crate) const TASK: usize = 1 << 15;
+pub const TASK: usize = 1 << 15;
 
 /// What a quick `function` gives for each of `items`.
 ///
@@ -34,6 +36,23 @@ fn map_into<S, T>(results: &mut [T], items: &[S], function: impl Fn(&S) -> T) {
     for (result, item) in results.iter_mut().zip(items) {
         *result = function(item);
     }
+}
+
+/// [`filled`] with numbers, and whether all are finite. Looking while each part is in the cache
+/// saves a pass over the memory.
+pub(crate) fn filled_finite(
+    count: usize,
+    part: usize,
+    fill: impl Fn(usize, &mut [f64]) + Sync,
+) -> (Vec<f64>, bool) {
+    let is_finite = AtomicBool::new(true);
+    let numbers = filled(count, part, |start, part| {
+        fill(start, part);
+        if find(part, |value| !value.is_finite()).is_some() {
+            is_finite.store(false, Ordering::Relaxed);
+        }
+    });
+    (numbers, is_finite.into_inner())
 }
 
 /// The position of the first of `items` that passes a quick `test`, which is expected to be rare.
@@ -132,16 +151,20 @@ fn sums_in_lanes<const K: usize>(
 ) -> [f64; K] {
     const LANES: usize = 16;
     let ((x, x_rest), (y, y_rest)) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>());
-    let mut lanes = [[0.0; LANES]; K];
-    for (x, y) in x.iter().zip(y) {
-        for lane in 0..LANES {
-            let terms = terms(x[lane], y[lane]);
-            for k in 0..K {
-                lanes[k][lane] += terms[k];
+    let mut totals = [0.0; K];
+    // Short runs keep each lane's rounding small, as pairwise summation does.
+    for (x, y) in x.chunks(64).zip(y.chunks(64)) {
+        let mut lanes = [[0.0; LANES]; K];
+        for (x, y) in x.iter().zip(y) {
+            for lane in 0..LANES {
+                let terms = terms(x[lane], y[lane]);
+                for k in 0..K {
+                    lanes[k][lane] += terms[k];
+                }
             }
         }
+        totals = add(totals, lanes.map(|lanes| lanes.iter().sum()));
     }
-    let mut totals = lanes.map(|lanes| lanes.iter().sum());
     for (&x, &y) in x_rest.iter().zip(y_rest) {
         totals = add(totals, terms(x, y));
     }

@@ -61,8 +61,14 @@ pub trait LabelType: Clone + Send + Sync {
     /// The value, if it is a whole number from 0 to 255 or a boolean. These need no hashing.
     fn small_number(&self) -> Option<u8>;
 
+    /// The value, if it is a string.
+    fn as_text(&self) -> Option<&str>;
+
     /// The order of classes: numbers by value, text by code point.
     fn order(&self, other: &Self) -> Ordering {
+        if let Some((ours, theirs)) = self.as_text().zip(other.as_text()) {
+            return ours.cmp(theirs);
+        }
         match (self.to_number(), other.to_number()) {
             (Some(a), Some(b)) if a != b => a.total_cmp(&b),
             _ => self.to_label().partial_cmp(&other.to_label()).unwrap_or(Ordering::Equal),
@@ -71,7 +77,7 @@ pub trait LabelType: Clone + Send + Sync {
 }
 
 macro_rules! label_types {
-    ($($type:ty),* => |$value:ident| $label:expr, $number:expr, $key:expr, $small:expr) => {$(
+    ($($type:ty),* => |$value:ident| $label:expr, $number:expr, $key:expr, $small:expr, $text:expr) => {$(
         impl LabelType for $type {
             fn to_label(&self) -> Label {
                 let $value = self;
@@ -95,20 +101,27 @@ macro_rules! label_types {
                 let $value = self;
                 $small
             }
+
+            #[inline]
+            fn as_text(&self) -> Option<&str> {
+                let $value = self;
+                $text
+            }
         }
     )*};
 }
 
-label_types!(bool => |v| Label::Bool(*v), Some(f64::from(*v)), *v, Some(u8::from(*v)));
-label_types!(String, &str, char => |_v| Label::Text(_v.to_string()), None, _v, None);
-label_types!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => |v|
-    i64::try_from(*v as i128).map_or_else(|_| Label::Text(v.to_string()), Label::Integer),
-    Some(*v as f64), *v, u8::try_from(*v as i128).ok());
+label_types!(bool => |_v| Label::Bool(*_v), Some(f64::from(*_v)), *_v, Some(u8::from(*_v)), None);
+label_types!(char => |_v| Label::Text(_v.to_string()), None, _v, None, None);
+label_types!(String, &str => |_v| Label::Text(_v.to_string()), None, _v, None, Some(_v));
+label_types!(i8, i16, i32, i64, isize, u8, u16, u32, u64, usize => |_v|
+    i64::try_from(*_v as i128).map_or_else(|_| Label::Text(_v.to_string()), Label::Integer),
+    Some(*_v as f64), *_v, u8::try_from(*_v as i128).ok(), None);
 // Adding zero turns -0 into 0.
 label_types!(f64 => |_v| Label::number(*_v), Some(*_v), (_v + 0.0).to_bits(),
-    Some(*_v as u8).filter(|&small| *_v == small.into()));
+    Some(*_v as u8).filter(|&small| *_v == small.into()), None);
 label_types!(f32 => |_v| Label::number(f64::from(*_v)), Some(f64::from(*_v)), (_v + 0.0).to_bits(),
-    Some(*_v as u8).filter(|&small| *_v == small.into()));
+    Some(*_v as u8).filter(|&small| *_v == small.into()), None);
 label_types!(Label => |v| v.clone(),
 match v {
     Label::Bool(value) => value.to_number(),
@@ -122,7 +135,8 @@ match v {
     Label::Number(value) => (2, value.to_bits(), ""),
     Label::Text(value) => (3, 0, value.as_str()),
 },
-    if let Label::Integer(value) = v { value.small_number() } else { None });
+    if let Label::Integer(value) = v { value.small_number() } else { None },
+    if let Label::Text(text) = v { Some(text) } else { None });
 
 /// The distinct `labels`, sorted, and the position among them of each label.
 ///

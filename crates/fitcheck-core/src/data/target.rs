@@ -1,7 +1,5 @@
 //! The response, encoded once for every fit that uses it.
 
-use std::sync::atomic::{AtomicBool, Ordering};
-
 use ndarray::{ArrayBase, ArrayRef1, ArrayView1, Ix1};
 use serde::{Deserialize, Serialize};
 
@@ -141,15 +139,12 @@ fn encode<L: LabelType>(values: ArrayView1<'_, L>, task: Task) -> Result<(Target
         let classes = labels.iter().map(L::to_label).collect();
         return Ok((Target::Classes { codes, classes }, labels));
     }
-    let is_faulty = AtomicBool::new(false);
-    let numbers = bulk::filled(values.len(), bulk::TASK, |start, part| {
+    let (numbers, is_finite) = bulk::filled_finite(values.len(), bulk::TASK, |start, part| {
         for (number, value) in part.iter_mut().zip(&values[start..]) {
             *number = value.to_number().unwrap_or(f64::NAN);
         }
-        // Looking while the part is in the cache saves a pass over the memory.
-        is_faulty.fetch_or(require::finite("", part).is_err(), Ordering::Relaxed);
     });
-    if is_faulty.into_inner() {
+    if !is_finite {
         if values.iter().any(|value| value.to_number().is_none()) {
             return Err(wrong_task(task).within("the response"));
         }

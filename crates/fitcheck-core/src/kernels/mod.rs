@@ -16,7 +16,6 @@ pub(crate) use self::{
     double::Double,
     double_panel::DoublePanel,
     exponential::{ln, log_loss, normal_tail, softmax},
-    pages::large_zeros,
     panel::Panel,
     prefetch::prefetch,
     product::{Part, add_product, add_wide_product, project},
@@ -24,7 +23,7 @@ pub(crate) use self::{
     resident::{Resident, Supply},
 };
 pub use self::{
-    pages::{filled, room},
+    pages::{filled, large_zeros, room},
     prefetch::prefetch_all,
 };
 

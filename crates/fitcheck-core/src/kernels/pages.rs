@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use rayon::prelude::*;
 
 /// `count` zeros, on huge pages if they are many.
-pub(crate) fn large_zeros<T: Clone + Default>(count: usize) -> Vec<T> {
+pub fn large_zeros<T: Clone + Default>(count: usize) -> Vec<T> {
     on_huge_pages(vec![T::default(); count])
 }
 

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Panel, Reader, blocks, task_rows};
+use super::{Panel, Reader, blocks};
 use crate::{Matrix, Rows};
 
 /// The most entries that stay in a core's cache.
@@ -12,10 +12,9 @@ const MOST_ENTRIES: usize = 1 << 16;
 pub(crate) struct Resident(Vec<(Panel, Vec<usize>)>);
 
 impl Resident {
-    /// `None` unless the rows fit the cache, and make one task, which starts at the first block.
+    /// `None` unless the rows fit the cache.
     pub(crate) fn new(matrix: &Matrix, rows: &Rows, centre: &[f64]) -> Option<Self> {
-        let columns = matrix.ncols();
-        if rows.len() > task_rows(columns) || rows.len() * (columns + 8) > MOST_ENTRIES {
+        if rows.len() * (matrix.ncols() + 8) > MOST_ENTRIES {
             return None;
         }
         let mut reader = Reader::new(matrix, rows, centre);
@@ -45,15 +44,22 @@ impl Supply<'_> {
         }
     }
 
-    /// The rows at `positions`, and their indices in the matrix.
+    /// The rows at `positions`, and their indices in the matrix. Resident rows come only in
+    /// whole blocks.
     pub(crate) fn load(&mut self, positions: Range<usize>) -> (&Panel, &[usize]) {
-        let index = positions.start / self.capacity();
+        let capacity = self.capacity();
         match self {
             Self::Read(reader) => {
                 let (block, indices) = reader.load(positions);
                 (block, indices)
             }
-            Self::Resident(Resident(blocks)) => (&blocks[index].0, &blocks[index].1),
+            Self::Resident(Resident(blocks)) => {
+                let (block, indices) = &blocks[positions.start / capacity];
+                assert!(
+                    positions.start.is_multiple_of(capacity) && positions.len() == indices.len()
+                );
+                (block, indices)
+            }
         }
     }
 }

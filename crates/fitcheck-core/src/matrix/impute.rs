@@ -38,7 +38,10 @@ fn mean(values: &[f64], weights: Option<&[f64]>, origin: f64) -> f64 {
         [weight * (value - origin), weight].map(|term| if counts { term } else { 0.0 })
     };
     let [sum, total] = match weights {
-        Some(weights) => pair_sums(values, weights, terms),
+        Some(weights) => {
+            let count = values.len().min(weights.len());
+            pair_sums(&values[..count], &weights[..count], terms)
+        }
         None => sums(values, move |value| terms(value, 1.0)),
     };
     origin + sum / total

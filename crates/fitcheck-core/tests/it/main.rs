@@ -1,4 +1,5 @@
 //! Tests of the public interface.
 
+mod bulk;
 mod optimize;
 mod stats;

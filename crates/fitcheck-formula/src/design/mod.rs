@@ -114,10 +114,8 @@ impl<'a> Design<'a> {
     pub(crate) fn to_columns(&self, rows: &Rows) -> Result<Vec<Vec<f64>>> {
         let (width, step) = (self.width(), self.block_rows());
         self.require_room(rows.len())?;
-        let mut columns: Vec<Vec<f64>> = (0..width)
-            .into_par_iter()
-            .map(|_| bulk::filled(rows.len(), rows.len(), |_, _| ()))
-            .collect();
+        let mut columns: Vec<Vec<f64>> =
+            (0..width).into_par_iter().map(|_| bulk::large_zeros(rows.len())).collect();
         let mut blocks: Vec<Vec<&mut [f64]>> =
             (0..rows.len()).step_by(step).map(|_| Vec::new()).collect();
         for column in &mut columns {

@@ -23,6 +23,10 @@ impl<D: ?Sized> Response<D> for Column {
             return Ok((Target::Numbers(numbers), Vec::new()));
         }
         let (labels, codes) = match self.values() {
+            Values::Numbers(numbers) if !self.has_missing() => {
+                let (target, labels) = numbers.encode(&(), task)?;
+                return Ok((target, labels.iter().map(LabelType::to_label).collect()));
+            }
             Values::Numbers(numbers) => {
                 classes(numbers.iter().map(|value| (!value.is_nan()).then_some(value)))?
             }

@@ -133,7 +133,7 @@ impl CsvReader {
     }
 
     /// Keeps only these columns, in the file's order, which saves the time and memory of the rest.
-    /// A bad cell elsewhere is no error.
+    /// A bad cell elsewhere may go unnoticed, and is an error only in a column with a given type.
     ///
     /// ```
     /// let table = fitcheck_table::CsvReader::new().only(["y"]).read_from(&b"x,y\n1,2\n"[..])?;

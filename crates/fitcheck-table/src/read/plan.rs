@@ -22,6 +22,8 @@ pub(super) struct Plan {
     pub(super) columns: Vec<ColumnPlan>,
     /// The line of the first row.
     pub(super) first_line: usize,
+    /// Whether the options name the columns that are wanted.
+    pub(super) is_selective: bool,
     pub(super) fills_rows: bool,
     pub(super) keeps_blank_rows: bool,
 }
@@ -100,6 +102,7 @@ impl Plan {
             notation,
             columns,
             first_line: head.line + rows.first().unwrap_or(first).lines.0,
+            is_selective: options.only.is_some(),
             fills_rows: options.fill,
             keeps_blank_rows: options.keep_blank_rows,
         };
@@ -115,7 +118,8 @@ impl Plan {
     /// Passes over unwanted numbers. Text may name the rows or label a total, and so is still read.
     pub(super) fn skip_unwanted(&mut self) {
         for column in &mut self.columns {
-            column.is_skipped = column.is_numeric && !(column.is_wanted || column.is_unnamed);
+            column.is_skipped =
+                column.is_numeric && !(column.is_wanted || column.is_strict || column.is_unnamed);
         }
     }
 }

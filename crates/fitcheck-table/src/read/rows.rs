@@ -121,17 +121,21 @@ fn parse_row(
     // A ragged row shifts its cells, so it is the cause to name before any stray word.
     let mut stray = None;
     cursor.row_ended = false;
-    let mut parts = parts.iter_mut().enumerate();
+    let (mut parts, mut may_pass) = (parts.iter_mut().enumerate(), true);
     while let Some((position, part)) = parts.next() {
         // Of a run of skipped cells, only the last needs a look, as it may end the row.
         if let Part::Skipped { more: more @ 1.. } = *part
             && !cursor.row_ended
-            && cursor.pass_delimiters(more)
+            && may_pass
         {
-            if more > 1 {
-                parts.nth(more - 2);
+            // Trying again after a quote or a short row would scan the same cells over and over.
+            may_pass = cursor.pass_delimiters(more);
+            if may_pass {
+                if more > 1 {
+                    parts.nth(more - 2);
+                }
+                continue;
             }
-            continue;
         }
         if let Part::Numbers { values, are_plain: true, .. } = part
             && !cursor.row_ended

@@ -12,7 +12,7 @@ use super::plan::{ColumnPlan, Plan};
 use super::text::typed;
 use super::{Layout, quoted};
 use crate::column::Cells;
-use crate::table::Source;
+use crate::table::{Source, unknown_column};
 use crate::{Column, Table, Values};
 
 /// What spreadsheets and people call a row of sums.
@@ -75,7 +75,7 @@ pub(super) fn table(
         false => columns.into_par_iter().zip(&plan.columns).map(finish).collect(),
     };
 
-    let (mut columns, mut wanted, mut row_names) = (Vec::new(), Vec::new(), None);
+    let (mut columns, mut wanted, mut row_names) = (Vec::new(), Vec::<Column>::new(), None);
     for (position, (finished, planned)) in finished.into_iter().zip(&plan.columns).enumerate() {
         let Some((column, doubt)) = finished? else { continue };
         let is_spare = planned.is_unnamed && planned.kind.is_none() && plan.columns.len() > 1;
@@ -98,6 +98,21 @@ pub(super) fn table(
         columns.push(column);
     }
 
+    // Whoever asked for only some columns must get each of them.
+    let is_lost = |planned: &&ColumnPlan| {
+        planned.is_wanted
+            && planned.is_unnamed
+            && !wanted.iter().any(|column| column.name() == planned.name)
+    };
+    if plan.is_selective
+        && let Some(lost) = plan.columns.iter().find(is_lost)
+    {
+        let names = plan.columns.iter().filter(|column| !column.is_unnamed);
+        return Err(unknown_column(
+            &lost.name,
+            &names.map(|column| &*column.name).collect::<Vec<_>>(),
+        ));
+    }
     let label = totals_label(&columns, row_names.as_ref(), row_count);
     let totals = label.as_ref().filter(|_| columns.iter().any(ends_in_sum));
     if let Some(label) = totals {

@@ -4,9 +4,9 @@ use fitcheck_core::bulk::room;
 
 use crate::column::{Levels, Texts};
 
-/// With more values than this, a column is likely to hold ids, which coding would not shrink.
+/// With more values than this, a column may hold ids, which coding would not shrink.
 const COLUMN_LEVELS: usize = 1 << 16;
-/// With more than this in one block, coding there would save the column little.
+/// The same for one block.
 const BLOCK_LEVELS: usize = 1 << 10;
 /// The most bytes for which room is made on a guess.
 const RESERVED_BYTES: usize = 1 << 28;
@@ -39,7 +39,7 @@ impl Words {
                     own_levels.texts().iter().take(used).map(|level| levels.code(level)).collect();
                 codes.extend(own[..rows].iter().map(|&code| renamed[code as usize]));
                 if levels.texts().len() > COLUMN_LEVELS {
-                    self.list();
+                    self.list_if_distinct();
                 }
             }
             (Self::Listed(texts), Self::Listed(own)) => texts.append(own, rows),
@@ -71,17 +71,23 @@ impl Words {
                 let code = levels.code(cell);
                 codes.push(code);
                 if code as usize >= most_levels {
-                    self.list();
+                    self.list_if_distinct();
                 }
             }
             Self::Listed(texts) => texts.push(cell),
         }
     }
 
+    /// Stops coding if so few cells repeat that most of the expected rows will be distinct.
     #[cold]
-    fn list(&mut self) {
+    fn list_if_distinct(&mut self) {
         let Self::Coded(codes, levels) = self else { return };
         let (levels, rows) = (levels.texts(), codes.capacity());
+        // Drawing n cells from m values gives about n² / 2m repeats.
+        let (seen, repeats) = (codes.len() as f64, (codes.len() - levels.len()) as f64);
+        if seen * seen <= repeats * rows as f64 || repeats > seen / 2.0 {
+            return;
+        }
         let bytes = levels.bytes(levels.len()).div_ceil(levels.len()).saturating_mul(rows);
         let mut texts = Texts::with_room(rows, bytes.min(RESERVED_BYTES));
         codes.iter().for_each(|&code| texts.push(levels.get(code as usize)));

@@ -84,7 +84,9 @@ impl Table {
                 return Err(place(Error::new(ErrorKind::InvalidValue, problem, remedy)));
             }
         }
-        let (source, warnings) = (self.source.clone(), self.warnings.clone());
+        // Rows that fill an empty table are not those of its file.
+        let source = self.source.clone().filter(|_| row_count == self.row_count);
+        let warnings = self.warnings.clone();
         Ok(Self { columns, positions: Arc::new(positions), row_count, source, warnings })
     }
 

@@ -86,10 +86,8 @@ impl Table {
 
     /// The line, counted from 1, on which `row` starts in the text that the table was read from.
     pub fn line(&self, row: usize) -> Option<usize> {
-        self.source
-            .as_ref()
-            .filter(|_| row < self.row_count)
-            .map(|source| source.lines.of(source.rows.at(row)))
+        let source = self.source.as_ref().filter(|source| row < source.rows.len())?;
+        Some(source.lines.of(source.rows.at(row)))
     }
 
     /// Adds the table's file to an error about its data, and the line if the error names a row.

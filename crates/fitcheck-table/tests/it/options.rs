@@ -139,3 +139,21 @@ fn columns_that_are_left_out_still_show_totals_and_ragged_rows() {
     }
     assert_eq!(read_only(&["pricee"], text).unwrap_err().remedy(), "did you mean `price`?");
 }
+
+#[test]
+fn a_column_that_was_asked_for_or_typed_is_never_passed_over() {
+    let error = read_only(&["V1"], ",x\na,1\nb,2\n").unwrap_err();
+    assert_eq!(error.remedy(), "the columns are x");
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, "x,z\n1,2\n3,abc\n").unwrap();
+    let typed = CsvReader::new().only(["x"]).column_type("z", fitcheck_table::ColumnType::Number);
+    assert_eq!(typed.read(&file).unwrap_err().place().line, Some(3));
+}
+
+#[test]
+fn rows_that_fill_an_emptied_table_have_no_line() -> fitcheck_core::Result<()> {
+    let refilled =
+        read_with(CsvReader::new(), "x\n1\n").head(0).without(..)?.with_column("z", [1.0])?;
+    assert_eq!((refilled.line(0), refilled.select_rows([0])?.line(0)), (None, None));
+    Ok(())
+}

@@ -114,7 +114,7 @@ impl Outcomes<'_> {
 }
 
 fn trace(ranking: &Ranking, start: f64, value: impl Fn(&Step) -> f64 + Sync) -> Vec<f64> {
-    bulk::filled(ranking.steps.len() + 1, 1 << 15, |first, points| {
+    bulk::filled(ranking.steps.len() + 1, bulk::TASK, |first, points| {
         for (point, index) in points.iter_mut().zip(first..) {
             *point = index.checked_sub(1).map_or(start, |step: usize| value(&ranking.steps[step]));
         }

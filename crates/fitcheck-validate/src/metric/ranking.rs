@@ -109,7 +109,7 @@ impl Ranking {
     /// `None` unless both `class` and the rest have some weight.
     pub(super) fn new(outcomes: Outcomes<'_>, class: usize) -> Result<Option<Self>> {
         let (codes, scores) = (outcomes.observed.codes()?, scores(outcomes.predicted, class)?);
-        let mut rows = bulk::filled(scores.len(), 1 << 14, |start, rows: &mut [Ranked]| {
+        let mut rows = bulk::filled(scores.len(), bulk::TASK, |start, rows: &mut [Ranked]| {
             for (ranked, row) in rows.iter_mut().zip(start..) {
                 // Adding zero turns -0 into 0.
                 *ranked = (scores[row] + 0.0, row as u32, codes[row] as usize == class);

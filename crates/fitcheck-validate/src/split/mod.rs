@@ -8,7 +8,7 @@ mod plan;
 mod resample;
 mod time_series;
 
-use fitcheck_core::{Error, ErrorKind, Response, Result, Rows, Target, Task, bulk};
+use fitcheck_core::{Error, ErrorKind, Label, Response, Result, Rows, Target, Task, bulk};
 use rayon::prelude::*;
 use serde::Serialize;
 
@@ -70,12 +70,16 @@ pub trait Splitter: Send + Sync {
 
 /// The rows that have a response, but for those that are `dropped`.
 fn population_of(y: &(impl Response<()> + ?Sized), mut dropped: Vec<usize>) -> Result<Population> {
+    // Coding measurements as classes is slow, so plain fractions are looked for first.
     let is_fraction = |value: &f64| (value - value.round_ties_even()).abs() > 0.0;
-    let has_fraction = |(target, _): &(Target, _)| {
-        target.numbers().is_ok_and(|all| bulk::find(all, is_fraction).is_some())
+    let numbers = y.encode(&(), Task::Regression).map(|(numbers, _)| numbers);
+    let mut target = match numbers {
+        Ok(Target::Numbers(all)) if bulk::find(&all, is_fraction).is_some() => Target::Numbers(all),
+        _ => y.encode(&(), Task::Classification)?.0,
     };
-    let numbers = y.encode(&(), Task::Regression).ok().filter(has_fraction);
-    let (target, _) = numbers.map_or_else(|| y.encode(&(), Task::Classification), Ok)?;
+    if target.classes().is_ok_and(|all| all.iter().any(|label| matches!(label, Label::Number(_)))) {
+        target = y.encode(&(), Task::Regression)?.0;
+    }
     dropped.extend(target.missing_rows());
     let rows = Rows::all(target.len()).without(&dropped);
     Ok(Population { total: target.len(), target: target.gather(&rows), weights: None, rows })

@@ -202,3 +202,11 @@ fn impossible_splits_are_refused() {
     assert_refused(lone, TooFewValues, "row index 2");
     assert_refused(train_test_split(&numbered(5), &y, 0.5, 0), ShapeMismatch, "has 4");
 }
+
+#[test]
+fn floats_too_large_to_have_fractions_are_measurements() -> Result<()> {
+    let steps: Vec<f64> = (0..40).map(|row| f64::from(row) + 0.5).collect();
+    let times: Vec<f64> = steps.iter().map(|step| 1e18 + 1e9 * step).collect();
+    assert_eq!(StratifiedKFold::new(4).split(&times)?, StratifiedKFold::new(4).split(&steps)?);
+    Ok(())
+}

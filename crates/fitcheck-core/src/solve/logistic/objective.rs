@@ -120,6 +120,11 @@ impl<'a> Objective<'a> {
         Self { resident, ..self }
     }
 
+    /// How many rows make a task: the `usual` number, or all of them if they are kept.
+    pub(super) fn task_rows(&self, usual: usize) -> usize {
+        if self.resident.is_some() { usize::MAX } else { usual }
+    }
+
     /// The blocks of its rows: those that are kept, or else from a `reader`.
     pub(super) fn supply<'s>(&'s self, reader: impl FnOnce() -> Reader<'s>) -> Supply<'s> {
         self.resident.as_deref().map_or_else(|| Supply::Read(reader()), Supply::Resident)

@@ -52,7 +52,7 @@ pub(super) fn losses(cells: &Cells, probes: &[Probe<'_, '_>]) -> Vec<(f64, Vec<f
         }
         left
     };
-    reduce(0..cells.rows.len(), task_rows(common.columns()), &leaf, &merge)
+    reduce(0..cells.rows.len(), common.task_rows(task_rows(common.columns())), &leaf, &merge)
 }
 
 /// The probes that hold some of the current rows, side by side so that they share each product.
@@ -279,7 +279,8 @@ pub(super) fn curvature(objective: &Objective<'_>, point: &[f64]) -> Vec<Array2<
     let merge = |left: Vec<Panel>, right: Vec<Panel>| {
         left.into_iter().zip(right).map(|(a, b)| a.plus(b)).collect()
     };
-    let mut sums = reduce(0..rows.len(), square_task_rows(joint * stretch), &leaf, &merge);
+    let task = objective.task_rows(square_task_rows(joint * stretch));
+    let mut sums = reduce(0..rows.len(), task, &leaf, &merge);
 
     let (share, size) = (1.0 / objective.weight(), joint * stretch);
     let mut hessians: Vec<_> = (0..count / joint).map(|_| zeros(size, size)).collect();

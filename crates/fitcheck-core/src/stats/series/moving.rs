@@ -1,10 +1,10 @@
 //! The moving average.
 
 use std::ops::RangeInclusive;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::THE_SERIES;
-use crate::kernels::{add_scaled, filled, vectorized};
+use crate::bulk::filled_finite;
+use crate::kernels::{add_scaled, vectorized};
 use crate::stats::sample::Sample;
 use crate::{Result, require};
 
@@ -33,26 +33,22 @@ pub fn moving_average(series: impl Sample, window: RangeInclusive<isize>) -> Res
     // An exact factor that keeps sums from overflowing.
     let shrink = 1.0 / width.next_power_of_two() as f64;
 
-    let is_faulty = AtomicBool::new(false);
-    let means = filled(n, TILE.next_multiple_of(width), |start, means: &mut [f64]| {
-        vectorized(
-            #[inline(always)]
-            || {
-                sum_tile(means, values, start as isize - back as isize, width, shrink);
-                if start >= back && start + means.len() + ahead <= n {
-                    return means.iter_mut().for_each(|mean| *mean /= width as f64 * shrink);
-                }
-                for (row, mean) in (start..).zip(&mut *means) {
-                    *mean /= (row.min(back) + (n - 1 - row).min(ahead) + 1) as f64 * shrink;
-                }
-            },
-        );
-        // Looking while the tile is in the cache saves a pass over the memory.
-        if require::finite("", &values[start..][..means.len()]).is_err() {
-            is_faulty.store(true, Ordering::Relaxed);
-        }
-    });
-    if is_faulty.into_inner() {
+    let (means, is_finite) =
+        filled_finite(n, TILE.next_multiple_of(width), |start, means: &mut [f64]| {
+            vectorized(
+                #[inline(always)]
+                || {
+                    sum_tile(means, values, start as isize - back as isize, width, shrink);
+                    if start >= back && start + means.len() + ahead <= n {
+                        return means.iter_mut().for_each(|mean| *mean /= width as f64 * shrink);
+                    }
+                    for (row, mean) in (start..).zip(&mut *means) {
+                        *mean /= (row.min(back) + (n - 1 - row).min(ahead) + 1) as f64 * shrink;
+                    }
+                },
+            );
+        });
+    if !is_finite {
         require::finite(THE_SERIES, values)?;
     }
     Ok(means)

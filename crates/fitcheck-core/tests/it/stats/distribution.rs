@@ -94,3 +94,22 @@ fn bad_parameters_and_probabilities_are_errors() {
         assert!(normal_ppf(bad).is_nan());
     }
 }
+
+#[test]
+fn a_list_gives_what_each_of_its_values_does() -> Result<()> {
+    let levels: Vec<f64> = (0..=1500).map(|step| f64::from(step) / 1500.0).collect();
+    for law in
+        [Distribution::normal(2.0, 3.0)?, Distribution::t(2.5)?, Distribution::gamma(4.0, 2.0)?]
+    {
+        let points = law.quantile_each(&levels)?;
+        let (lower, upper) = (law.cdf_each(&points), law.sf_each(&points));
+        for (row, &point) in points.iter().enumerate() {
+            assert_eq!(
+                [point, lower[row], upper[row]],
+                [law.quantile(levels[row])?, law.cdf(point), law.sf(point)]
+            );
+        }
+        assert_eq!(law.quantile_each([0.5, 1.5]).unwrap_err().place().row, Some(1));
+    }
+    Ok(())
+}

@@ -16,7 +16,7 @@ fn the_radix_sort_equals_a_stable_comparison_sort() {
         |_| 2.5,
     ];
     for (seed, shape) in shapes.iter().enumerate() {
-        for n in [0, 1, 95, 96, 3000, 70_000] {
+        for n in [0, 1, 95, 96, 3000, 140_000] {
             let mut random = Random::new(seed as u64);
             let mut pairs: Vec<_> = (0..n).map(|index| (shape(&mut random), index)).collect();
             let found = sorted_by_key(&pairs, |pair| sort_key(pair.0));
@@ -88,7 +88,7 @@ fn exceedance_equals_counting_each_members_rank() {
     let shapes: [fn(f64) -> f64; 4] =
         [|z| z, |z| z.round(), |z| (40.0 * z).exp(), |z| (z * 900.0).floor()];
     for (count, shape) in
-        [7, 300, 100_000].into_iter().flat_map(|count| shapes.map(|shape| (count, shape)))
+        [7, 300, 140_000].into_iter().flat_map(|count| shapes.map(|shape| (count, shape)))
     {
         let codes: Vec<u32> = (0..count).map(|row| row % 3).collect();
         let values: Vec<f64> =
@@ -110,4 +110,17 @@ fn exceedance_equals_counting_each_members_rank() {
     }
     assert_eq!(fitcheck_core::stats::exceedance(&[1.0, 2.0], &[0, 0], 1), None);
     assert_eq!(fitcheck_core::stats::exceedance(&[], &[], 1), None);
+}
+
+#[test]
+fn a_few_quantiles_equal_those_among_many() -> Result<()> {
+    // Many come from a sort, which the test against R covers.
+    let sample: Vec<f64> =
+        Random::new(2).normals(20_000).iter().map(|z| (300.0 * z).round()).collect();
+    let levels: Vec<f64> = (0..=20).map(|step| f64::from(step) / 20.0).collect();
+    for rule in 1..=9 {
+        let few = levels.chunks(7).map(|few| quantiles(&sample, few, rule));
+        assert_eq!(few.collect::<Result<Vec<_>>>()?.concat(), quantiles(&sample, &levels, rule)?);
+    }
+    Ok(())
 }

@@ -1,4 +1,6 @@
-use fitcheck_core::stats::{acf, durbin_watson, ljung_box, lowess, lowess_with, moving_average};
+use fitcheck_core::stats::{
+    acf, autocorrelation, durbin_watson, ljung_box, lowess, lowess_with, moving_average,
+};
 use fitcheck_core::{Random, Result};
 use serde_json::Value;
 
@@ -61,5 +63,21 @@ fn lowess_of_many_points_spans_them_and_finds_their_trend() -> Result<()> {
     assert_eq!((curve.x[0], curve.x[curve.x.len() - 1]), (-6.0, 7.0));
     assert!(curve.x.iter().zip(&curve.y).all(|(x, y)| (y - 1.0 - 2.0 * x).abs() < 0.02));
     assert_eq!(lowess([2.0, 2.0], [1.0, 3.0])?.y, [2.0]);
+    Ok(())
+}
+
+#[test]
+fn a_long_series_has_the_correlations_of_the_definition() -> Result<()> {
+    for (n, lags) in [(17, 16), (9000, 8999), (70_003, 40)] {
+        let series = Random::new(3).normals(n);
+        let mean = series.iter().sum::<f64>() / n as f64;
+        let product = |lag: usize| -> f64 {
+            series.iter().zip(&series[lag..]).map(|(a, b)| (a - mean) * (b - mean)).sum()
+        };
+        let found = autocorrelation(&series, lags)?.values;
+        for lag in [1, 15, 16, lags] {
+            assert!((found[lag] - product(lag) / product(0)).abs() < 1e-14, "{n}, {lag}");
+        }
+    }
     Ok(())
 }

@@ -50,3 +50,15 @@ fn bincount_counts_and_weighs() -> Result<()> {
     assert!(bincount(&[u64::MAX]).is_err() && bincount_weighted(&[1, 2], [1.0]).is_err());
     Ok(())
 }
+
+#[test]
+fn outliers_that_mislead_the_first_guess_cost_no_digits() -> Result<()> {
+    // The guess is from every 2,048th value. One in so many being d has variance d² p (1 - p).
+    let sample: Vec<f64> = (0..65_536).map(|row| if row % 2048 == 0 { 0.1 } else { 0.0 }).collect();
+    let share: f64 = 1.0 / 2048.0;
+    let sd = 0.1 * (share * (1.0 - share) * 65_536.0 / 65_535.0).sqrt();
+    // Rounding in a mean goes with the size of the deviations.
+    assert!((mean(&sample)? - 0.1 * share).abs() < f64::EPSILON * sd);
+    assert_close(std_dev(&sample)?, sd, 1e-14);
+    Ok(())
+}

@@ -207,3 +207,18 @@ fn one_class_or_a_measured_response_is_refused() {
         ErrorKind::InvalidValue
     );
 }
+
+#[test]
+fn the_last_rows_of_a_small_multinomial_fit_count() -> Result<()> {
+    // Few enough rows to stay in the cache, with enough classes that a Hessian is worth splitting.
+    let mut random = fitcheck_core::Random::new(4);
+    let x = Array2::from_shape_fn((2000, 20), |(row, column)| match column {
+        0 => f64::from(row >= 1990),
+        _ => random.normal(),
+    });
+    let y: Vec<usize> = (0..2000).map(|row| row % 10).collect();
+    let chances = unpenalised().fit(&x, &y)?.predict_proba(&x)?;
+    // At the maximum, the marked rows are expected to hold each class once, as they do.
+    assert!(x.column(0).dot(&chances).iter().all(|expected| (expected - 1.0).abs() < 1e-6));
+    Ok(())
+}
