@@ -149,26 +149,31 @@ fn sums_in_lanes<const K: usize>(
     y: &[f64],
     terms: impl Fn(f64, f64) -> [f64; K],
 ) -> [f64; K] {
-    const LANES: usize = 16;
-    let ((x, x_rest), (y, y_rest)) = (x.as_chunks::<LANES>(), y.as_chunks::<LANES>());
-    let mut totals = [0.0; K];
-    // Short runs keep each lane's rounding small, as pairwise summation does.
-    for (x, y) in x.chunks(64).zip(y.chunks(64)) {
-        let mut lanes = [[0.0; LANES]; K];
-        for (x, y) in x.iter().zip(y) {
-            for lane in 0..LANES {
-                let terms = terms(x[lane], y[lane]);
-                for k in 0..K {
-                    lanes[k][lane] += terms[k];
-                }
+    // So many lanes make a loop that vectorises, and keep each one's rounding small.
+    const LANES: usize = 128;
+    // The processor's own guess stops at the end of each page.
+    const AHEAD: usize = 512;
+    let mut lanes = [[0.0; LANES]; K];
+    for start in (0..x.len().min(y.len())).step_by(LANES) {
+        for values in [x, y].into_iter().take(1 + usize::from(x.as_ptr() != y.as_ptr())) {
+            values.get(start + AHEAD..start + AHEAD + LANES).into_iter().for_each(prefetch_all);
+        }
+        for (lane, (&x, &y)) in (0..LANES).zip(x[start..].iter().zip(&y[start..])) {
+            let terms = terms(x, y);
+            for k in 0..K {
+                lanes[k][lane] += terms[k];
             }
         }
-        totals = add(totals, lanes.map(|lanes| lanes.iter().sum()));
     }
-    for (&x, &y) in x_rest.iter().zip(y_rest) {
-        totals = add(totals, terms(x, y));
+    let mut width = x.len().min(LANES).next_power_of_two();
+    while width > 1 {
+        width /= 2;
+        for lanes in &mut lanes {
+            let (kept, folded) = lanes.split_at_mut(width);
+            kept.iter_mut().zip(folded).for_each(|(kept, folded)| *kept += *folded);
+        }
     }
-    totals
+    lanes.map(|lanes| lanes[0])
 }
 
 fn add<const K: usize>(a: [f64; K], b: [f64; K]) -> [f64; K] {

@@ -10,7 +10,7 @@ use crate::kernels::{prefetch, vectorized};
 
 /// A longer list is not in the cache, so its entries are asked for this many rows ahead.
 const CACHED_BYTES: usize = 1 << 20;
-const LOOKAHEAD: usize = 256;
+const LOOKAHEAD: usize = 512;
 
 /// A list of row indices that is cheap to clone. Indices may repeat, as in a bootstrap sample.
 ///

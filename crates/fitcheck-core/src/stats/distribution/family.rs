@@ -139,6 +139,8 @@ fn fit_weibull(values: &[f64]) -> Result<Distribution> {
 /// rescaling by the ratio of the two sides converges quickly.
 fn fit_gamma(values: &[f64], spread: Spread) -> Result<Distribution> {
     let (mean, per_mean) = (spread.mean(), spread.unit / spread.mean());
+    // Only in a narrow sample do the terms that cancel make up much of the total.
+    let is_narrow = spread.sd() < 0.1 * mean;
     let (per_unit, log_mean) = (1.0 / spread.unit, mean.ln());
     let [total] = sums(
         values,
@@ -148,7 +150,12 @@ fn fit_gamma(values: &[f64], spread: Spread) -> Result<Distribution> {
             // The ratio keeps more digits of a small logarithm, unless it underflows.
             let (ratio, is_tiny) = (value * per_unit * per_mean, value < 1e-300 * mean);
             let log = ln(if is_tiny { value } else { ratio }) - f64::from(is_tiny) * log_mean;
-            [select_unpredictable(excess.abs() > 0.1, excess - log, small_deviance(excess))]
+            match is_narrow {
+                true => {
+                    [select_unpredictable(excess.abs() > 0.1, excess - log, small_deviance(excess))]
+                }
+                false => [excess - log],
+            }
         },
     );
     let target = total / values.len() as f64;

@@ -170,31 +170,21 @@ impl Ratio {
 
 /// xᵃ(1 - x)ᵇ / B(a, b) divided by the incomplete beta function, with `deficit` = a - (a + b)x.
 ///
-/// DiDonato and Morris (1992), *ACM TOMS* 18(3), 360-373. Each term is scaled to a denominator of 1,
-/// so that no step of the recurrence waits on a division.
+/// DiDonato and Morris (1992), *ACM TOMS* 18(3), 360-373, evaluated by Lentz's method.
 fn continued_fraction(a: f64, b: f64, x: f64, deficit: f64) -> f64 {
-    let first = a / (a + 1.0) * (deficit + 1.0);
-    let (mut per_next, mut per_denominator) = (1.0 / (a + 1.0), 1.0 / first);
-    // The last two convergents' upper and lower parts, and the determinant of the four.
-    let (mut upper, mut lower, mut gap) = ([1.0, 1.0], [0.0, 1.0], 1.0);
+    let mut value = a / (a + 1.0) * (deficit + 1.0);
+    let (mut forward, mut backward, mut per_next) = (value, 0.0, 1.0 / (a + 1.0));
     for m in (1..MOST_TERMS).map(|m| m as f64) {
         let per_span = std::mem::replace(&mut per_next, 1.0 / (a + 2.0 * m + 1.0));
         let common = m * (b - m) * x;
         let numerator = (a + m - 1.0) * per_span * common * ((a + b + m - 1.0) * x * per_span);
         let denominator =
             m + common * per_span + (a + m) * per_next * (deficit + 1.0 + m * (2.0 - x));
-        let term = numerator
-            * std::mem::replace(&mut per_denominator, 1.0 / denominator)
-            * per_denominator;
-        [upper, lower] = [upper, lower].map(|[older, newer]| [newer, newer + term * older]);
-        gap *= term;
-        if gap.abs() <= f64::EPSILON * (upper[1] * lower[0]).abs() {
-            return first * (upper[1] / lower[1]);
-        }
-        if !(1e-50..1e50).contains(&lower[1].abs()) {
-            let factor = 1.0 / lower[1];
-            [upper, lower] = [upper, lower].map(|parts| parts.map(|part| part * factor));
-            gap *= factor * factor;
+        backward = 1.0 / (denominator + numerator * backward);
+        forward = denominator + numerator / forward;
+        value *= forward * backward;
+        if (forward * backward - 1.0).abs() <= 2.0 * f64::EPSILON {
+            return value;
         }
     }
     f64::NAN
@@ -214,9 +204,12 @@ fn deviance(shape: f64, ratio: f64, excess: f64) -> f64 {
 #[inline(always)]
 pub(super) fn small_deviance(excess: f64) -> f64 {
     let v = excess / (2.0 + excess);
+    // The terms of atanh in pairs, so that few steps wait on each other.
+    let (square, fourth) = (v * v, (v * v).powi(2));
+    let pair = |k: f64| 1.0 / k + square * (1.0 / (k + 2.0));
     let series =
-        [15.0, 13.0, 11.0, 9.0, 7.0, 5.0, 3.0].iter().fold(0.0, |s, k| s * v * v + 1.0 / k);
-    v * (excess - 2.0 * v * v * series)
+        (pair(3.0) + fourth * pair(7.0)) + fourth * fourth * (pair(11.0) + fourth * (1.0 / 15.0));
+    v * excess - 2.0 * v * square * series
 }
 
 /// ln Γ(z) less Stirling's approximation to it.
