@@ -20,7 +20,7 @@ enum Command {
         /// Run only this part
         part: Option<calibrate::Part>,
     },
-    /// Time fitcheck against scikit-learn, SciPy and polars
+    /// Time fitcheck against scikit-learn, SciPy, polars and others
     #[command(disable_help_flag = true)]
     Compare {
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]

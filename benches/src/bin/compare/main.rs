@@ -28,7 +28,7 @@ struct Options {
     /// Give each workload at most this many rows
     #[arg(long)]
     rows: Option<usize>,
-    /// Draw the ratios to this .svg or .png file
+    /// Draw the ratios to this .svg or .png file; with --all, those of the headline table
     #[arg(long)]
     chart: Option<PathBuf>,
 }
@@ -75,7 +75,8 @@ fn main() -> Result<()> {
         );
     }
     if let Some(path) = &options.chart {
-        chart(&ratios).save(path)?;
+        let shown = ratios.iter().filter(|(name, ..)| !(options.all && name.contains('/')));
+        chart(&shown.copied().collect::<Vec<_>>()).save(path)?;
     }
     let missed: Vec<_> =
         ratios.iter().filter(|(_, ratio, goal)| ratio < goal).map(|missed| missed.0).collect();
