@@ -24,7 +24,7 @@ pub(crate) enum Part {
 /// Adds `aᵀ b` to `sum`, for as many columns of `a` as `sum` has rows.
 pub(crate) fn add_product(sum: &mut Panel, a: &Panel, b: &Panel, part: Part) {
     let left = as_faer(a, a.row_count(), sum.row_count()).transpose();
-    multiply(sum, left, b, part);
+    multiply::<true>(sum, left, b, part);
 }
 
 /// Adds `a bᵀ` to `sum`, for operands with long rows.
@@ -51,7 +51,7 @@ pub(crate) fn project(scores: &mut Panel, block: &Panel, coefficients: &Panel) {
     }
     scores.values_mut().fill(0.0);
     let left = as_faer(block, block.row_count(), coefficients.row_count());
-    multiply(scores, left, coefficients, Part::All);
+    multiply::<false>(scores, left, coefficients, Part::All);
 }
 
 fn as_faer(panel: &Panel, rows: usize, columns: usize) -> MatRef<'_, f64> {
@@ -59,13 +59,14 @@ fn as_faer(panel: &Panel, rows: usize, columns: usize) -> MatRef<'_, f64> {
         .transpose()
 }
 
-fn multiply(sum: &mut Panel, a: MatRef<'_, f64>, b: &Panel, part: Part) {
+/// Unless it `MAY_REORDER`, equal rows of `a` give equal rows wherever they stand.
+fn multiply<const MAY_REORDER: bool>(sum: &mut Panel, a: MatRef<'_, f64>, b: &Panel, part: Part) {
     assert!(a.nrows() == sum.row_count() && a.ncols() == b.row_count());
     assert!(sum.stride() == b.stride() && b.stride() > 1);
     if part == Part::All && b.values().len() > 1 << 15 && a.nrows() > 16 {
         return add_wide_product(sum, a, as_faer(b, b.row_count(), b.columns()).transpose(), part);
     }
-    pulp::Arch::new().dispatch(Tiles { sum, a, b, part });
+    pulp::Arch::new().dispatch(Tiles::<MAY_REORDER> { sum, a, b, part });
 }
 
 /// The product with one column, summed in an order that no instruction set changes.
@@ -96,14 +97,14 @@ impl WithSimd for Dots<'_> {
     }
 }
 
-struct Tiles<'a> {
+struct Tiles<'a, const MAY_REORDER: bool> {
     sum: &'a mut Panel,
     a: MatRef<'a, f64>,
     b: &'a Panel,
     part: Part,
 }
 
-impl WithSimd for Tiles<'_> {
+impl<const MAY_REORDER: bool> WithSimd for Tiles<'_, MAY_REORDER> {
     type Output = ();
 
     #[inline(always)]
@@ -127,7 +128,7 @@ impl WithSimd for Tiles<'_> {
     }
 }
 
-impl Tiles<'_> {
+impl<const MAY_REORDER: bool> Tiles<'_, MAY_REORDER> {
     #[inline(always)]
     fn strip<S: Simd, const ROWS: usize>(
         &mut self,
@@ -161,23 +162,38 @@ impl Tiles<'_> {
         let stride = self.b.stride() / S::F64_LANES;
         assert!(row + ROWS <= self.a.nrows() && vector + WIDTH <= stride);
         let (b, _) = S::as_simd_f64s(self.b.values());
-        let mut tile = [[simd.splat_f64s(0.0); WIDTH]; ROWS];
-        for depth in 0..self.a.ncols() {
-            // SAFETY: `b` has `a.ncols()` rows of `stride` vectors, and the tile is within a row.
-            let b = unsafe { b.get_unchecked(depth * stride + vector..).get_unchecked(..WIDTH) };
-            for i in 0..ROWS {
-                // SAFETY: the tile's rows were checked above, and `depth` is one of the columns.
-                let a = simd.splat_f64s(unsafe { *self.a.get_unchecked(row + i, depth) });
-                for j in 0..WIDTH {
-                    tile[i][j] = simd.mul_add_e_f64s(a, b[j], tile[i][j]);
+        // A tile too small to keep the processor busy sums several depths apart.
+        let (chains, whole) =
+            (if MAY_REORDER && ROWS * WIDTH <= 2 { 4 } else { 1 }, self.a.ncols());
+        let mut tiles = [[[simd.splat_f64s(0.0); WIDTH]; ROWS]; 4];
+        macro_rules! add {
+            ($tile:expr, $depth:expr) => {{
+                // SAFETY: `b` has `a.ncols()` rows of `stride` vectors, and the tile is within a row.
+                let b = unsafe { b.get_unchecked($depth * stride + vector..).get_unchecked(..WIDTH) };
+                for i in 0..ROWS {
+                    // SAFETY: the tile's rows were checked above, and the depth is one of the columns.
+                    let a = simd.splat_f64s(unsafe { *self.a.get_unchecked(row + i, $depth) });
+                    for j in 0..WIDTH {
+                        $tile[i][j] = simd.mul_add_e_f64s(a, b[j], $tile[i][j]);
+                    }
                 }
+            }};
+        }
+        for round in 0..whole / chains {
+            for chain in 0..chains {
+                add!(tiles[chain], round * chains + chain);
             }
+        }
+        for depth in whole / chains * chains..whole {
+            add!(tiles[0], depth);
         }
         let (sum, _) = S::as_mut_simd_f64s(self.sum.values_mut());
         for i in 0..ROWS {
             let sum = &mut sum[(row + i) * stride + vector..][..WIDTH];
             for j in 0..WIDTH {
-                sum[j] = simd.add_f64s(sum[j], tile[i][j]);
+                for chain in 0..chains {
+                    sum[j] = simd.add_f64s(sum[j], tiles[chain][i][j]);
+                }
             }
         }
         WIDTH

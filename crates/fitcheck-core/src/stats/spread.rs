@@ -1,7 +1,7 @@
 //! The mean and spread of a sample, accurate at any offset and scale.
 
 use super::sample::{Sample, THE_SAMPLE};
-use crate::bulk::sums;
+use crate::bulk::{TASK, sums};
 use crate::{Error, ErrorKind, Result, require};
 
 /// How many values give the first guess at the mean.
@@ -81,12 +81,10 @@ impl Spread {
             let squares = (squares - total * shift).max(0.0);
             Self { unit, squares, count, per_unit, origin, shift }
         };
-        let (first, probes) =
-            (values[0] * per_unit, values.iter().step_by(values.len().div_ceil(PROBES)));
-        let total: f64 = probes.clone().map(|value| value * per_unit - first).sum();
-        let guess = about(first + total / probes.len() as f64);
-        // A guess within half a standard deviation costs the squares less than one bit.
-        match 4.0 * count * guess.shift.powi(2) <= guess.squares {
+        let guess = about(guess_centre(values, per_unit));
+        // In a long list, a guess within a standard deviation spares the second pass, and costs
+        // the squares at most one bit.
+        match values.len() > TASK && count * guess.shift.powi(2) <= guess.squares {
             true => guess,
             false => about(guess.origin + guess.shift),
         }
@@ -117,5 +115,20 @@ impl Spread {
 
     pub(super) fn sd(&self) -> f64 {
         self.scaled_sd() * self.unit
+    }
+}
+
+/// About the mean of `values` times `factor`, from a few of them. It has few digits, so that
+/// taking it from whole numbers rounds nothing, and is 0 where the mean is small beside the spread.
+fn guess_centre(values: &[f64], factor: f64) -> f64 {
+    let probes = values.iter().step_by(values.len().div_ceil(PROBES)).map(|value| value * factor);
+    let (first, count) = (values[0] * factor, probes.len() as f64);
+    let mean = first + probes.clone().map(|probe| probe - first).sum::<f64>() / count;
+    let spread = probes.map(|probe| (probe - mean).abs()).sum::<f64>() / count;
+    let step = f64::from_bits((spread / 8.0).to_bits() >> 52 << 52);
+    match mean.abs() < spread {
+        true => 0.0,
+        false if step > 0.0 => (mean / step).round() * step,
+        false => mean,
     }
 }

@@ -48,3 +48,15 @@ fn imputed_values_leave_out_gaps_and_rows_without_weight() {
         assert_eq!(impute.value(&values, Some(&weights)), Some(200_000.0));
     }
 }
+
+#[test]
+fn equal_rows_project_to_equal_bits_wherever_they_stand() -> Result<()> {
+    let mut random = fitcheck_core::Random::new(6);
+    let row = random.normals(21);
+    let x = ndarray::Array2::from_shape_fn((15, 21), |(_, column)| row[column]);
+    let axes = ndarray::Array2::from_shape_simple_fn((21, 3), || random.normal());
+    let map = fitcheck_core::matrix::Affine::projection(ndarray::Array1::zeros(21), axes)?;
+    let scores = fitcheck_core::View::new(&*x).mapped(map)?.to_array();
+    assert!(scores.rows().into_iter().all(|own| own == scores.row(0)));
+    Ok(())
+}

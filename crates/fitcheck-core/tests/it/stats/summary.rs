@@ -62,3 +62,12 @@ fn outliers_that_mislead_the_first_guess_cost_no_digits() -> Result<()> {
     assert_close(std_dev(&sample)?, sd, 1e-14);
     Ok(())
 }
+
+#[test]
+fn the_mean_of_whole_numbers_is_exact_at_any_length() -> Result<()> {
+    for (count, lowest) in [(1000, 1), (100_001, -49_999), (100_002, 1), (77_777, 1_000_000)] {
+        let sample: Vec<f64> = (lowest..lowest + count).map(f64::from).collect();
+        assert_eq!(mean(&sample)?, f64::from(lowest) + f64::from(count - 1) / 2.0);
+    }
+    Ok(())
+}
