@@ -109,6 +109,27 @@ pub(crate) fn each_position<T>(
     (items.len() - rest.len()..items.len()).filter(|&at| test(&items[at])).for_each(visit);
 }
 
+/// One pass of a counting sort of `items` by their `digits`, which it uses up. It turns the `counts`
+/// of the digits into the positions at which they end.
+#[inline(always)]
+pub(crate) fn scatter<T>(
+    items: impl Iterator<Item = T>,
+    digits: &mut [u32],
+    to: &mut [T],
+    counts: &mut [u32],
+) {
+    let mut start = 0;
+    for count in counts.iter_mut() {
+        start += std::mem::replace(count, start);
+    }
+    // In one loop, each count would wait to learn where the last item went.
+    for digit in digits.iter_mut() {
+        let next = &mut counts[*digit as usize];
+        (*digit, *next) = (*next, *next + 1);
+    }
+    items.zip(digits).for_each(|(item, place)| to[*place as usize] = item);
+}
+
 /// The sums of `terms` over `values`.
 pub(crate) fn sums<const K: usize>(
     values: &[f64],

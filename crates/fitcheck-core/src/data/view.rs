@@ -155,6 +155,13 @@ impl<'a, D: Data + ?Sized> View<'a, D> {
     /// The summed weight of each class among the view's rows.
     pub fn class_totals(&self) -> Result<Vec<f64>> {
         let codes = self.whole_target()?.codes()?;
+        if self.weights.is_none() && self.classes()?.len() == 2 {
+            // With two classes, the sum of the codes counts the second.
+            let add = |(sum, any), row: usize| (sum + codes[row] as usize, any | codes[row]);
+            if let (second, 0..=1) = self.rows.iter().fold((0, 0), add) {
+                return Ok(vec![(self.row_count() - second) as f64, second as f64]);
+            }
+        }
         // Several tallies, so that successive rows of one class do not wait on each other.
         let mut tallies = vec![[0.0; 4]; self.classes()?.len()];
         let mut unknown = None;

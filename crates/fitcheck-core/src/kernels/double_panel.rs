@@ -134,10 +134,12 @@ impl<const HAS_LOW_PARTS: bool> WithSimd for DoubleProduct<'_, HAS_LOW_PARTS> {
                     *bias = simd.mul_f64s(*bias, simd.splat_f64s(4.0 * norm));
                 }
                 let (mut highs, mut lows) = (biases, [zero; ROWS]);
-                for row in 0..b.high.row_count() {
-                    let (left, right) = (row * strips + strip, row * vectors + vector);
+                assert!(strip < strips && vector < vectors);
+                let left = a_high.chunks_exact(strips).zip(a_low.chunks_exact(strips));
+                let right = b_high.chunks_exact(vectors).zip(b_low.chunks_exact(vectors));
+                for ((a_high, a_low), (b_high, b_low)) in left.zip(right) {
                     let (a_high, a_low, b_high, b_low) =
-                        (&a_high[left], &a_low[left], b_high[right], b_low[right]);
+                        (&a_high[strip], &a_low[strip], b_high[vector], b_low[vector]);
                     for i in 0..ROWS {
                         let a = simd.splat_f64s(a_high[i]);
                         let next = simd.mul_add_f64s(a, b_high, highs[i]);

@@ -115,16 +115,27 @@ pub(crate) fn log_loss(scores: &mut [f64], signed_weights: &mut [f64]) {
     vectorized(
         #[inline(always)]
         || {
-            for (score, weight) in scores.iter_mut().zip(signed_weights) {
-                let is_wrong = score.is_sign_negative() != weight.is_sign_negative();
-                let tail = exp_negative(-score.abs());
-                // One division gives both 1/(1 + tail) and the s of ln(1 + tail) = 2 atanh(s).
-                let both = 1.0 / ((1.0 + tail) * (2.0 + tail));
-                let s = tail * (1.0 + tail) * both;
-                let miss = if is_wrong { 1.0 } else { tail } * (2.0 + tail) * both;
-                let linear = if is_wrong { score.abs() } else { 0.0 };
-                *score = -*weight * miss;
-                *weight = weight.abs() * s.mul_add(polynomial(&LOG_SERIES, s * s), linear);
+            // In one loop the chain of dependent steps is too long for the processor to overlap.
+            const STAGE: usize = 64;
+            let (mut tails, mut ratios) = ([0.0; STAGE], [0.0; STAGE]);
+            for (scores, weights) in scores.chunks_mut(STAGE).zip(signed_weights.chunks_mut(STAGE))
+            {
+                for (tail, score) in tails.iter_mut().zip(&*scores) {
+                    *tail = exp_negative(-score.abs());
+                }
+                let cells = scores.iter_mut().zip(&*weights).zip(&mut tails).zip(&mut ratios);
+                for (((score, weight), spare), s) in cells {
+                    let is_wrong = score.is_sign_negative() != weight.is_sign_negative();
+                    let tail = *spare;
+                    // One division gives both 1/(1 + tail) and the s of ln(1 + tail) = 2 atanh(s).
+                    let both = 1.0 / ((1.0 + tail) * (2.0 + tail));
+                    *s = tail * (1.0 + tail) * both;
+                    *spare = if is_wrong { score.abs() } else { 0.0 };
+                    *score = -*weight * (if is_wrong { 1.0 } else { tail } * (2.0 + tail) * both);
+                }
+                for ((weight, s), linear) in weights.iter_mut().zip(&ratios).zip(&tails) {
+                    *weight = weight.abs() * s.mul_add(polynomial(&LOG_SERIES, s * s), *linear);
+                }
             }
         },
     );

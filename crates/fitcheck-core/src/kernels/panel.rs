@@ -1,24 +1,31 @@
 //! A small row-major matrix laid out for vector instructions.
 
+use super::prefetch::Upcoming;
 use super::{LANES, add_scaled, large_zeros, vectorized};
 
 /// Rows padded with zeros to a multiple of [`LANES`], starting on a cache line.
 ///
-/// A single column is stored without padding between its rows, as a plain vector.
+/// There is no padding between the rows of a single column, nor after [`pack`](Self::pack).
 pub(crate) struct Panel {
     storage: Vec<f64>,
     start: usize,
     rows: usize,
     columns: usize,
     stride: usize,
+    /// For a block of a matrix, the rows of the next one.
+    pub(super) upcoming: Upcoming,
+}
+
+fn padded(columns: usize) -> usize {
+    if columns == 1 { 1 } else { columns.max(1).next_multiple_of(LANES) }
 }
 
 impl Panel {
     pub(crate) fn zeros(rows: usize, columns: usize) -> Self {
-        let stride = if columns == 1 { 1 } else { columns.max(1).next_multiple_of(LANES) };
+        let stride = padded(columns);
         let storage: Vec<f64> = large_zeros(rows * stride + 2 * LANES);
         let start = storage.as_ptr().addr().wrapping_neg() / size_of::<f64>() % LANES;
-        Self { storage, start, rows, columns, stride }
+        Self { storage, start, rows, columns, stride, upcoming: Upcoming::default() }
     }
 
     pub(crate) fn from_fn(rows: usize, columns: usize, at: impl Fn(usize, usize) -> f64) -> Self {
@@ -44,10 +51,33 @@ impl Panel {
         self.stride
     }
 
-    /// Uses only the first `rows` of those it was made with.
+    /// Uses only the first `rows` of those it was made with. After [`pack`](Self::pack), they must
+    /// be written anew, padding and all.
     pub(crate) fn set_rows(&mut self, rows: usize) {
+        (self.rows, self.stride) = (rows, padded(self.columns));
         assert!(rows * self.stride + 2 * LANES <= self.storage.len());
-        self.rows = rows;
+    }
+
+    /// Closes up the rows, so that costly work on each value is not spent on padding. In a product,
+    /// it can then only be the left operand.
+    pub(crate) fn pack(&mut self) {
+        let (rows, columns, stride) = (self.rows, self.columns, self.stride);
+        if stride == columns {
+            return;
+        }
+        let values = self.values_mut();
+        vectorized(
+            #[inline(always)]
+            || {
+                for row in 1..rows {
+                    for column in (0..stride / LANES).map(|chunk| chunk * LANES) {
+                        let from = row * stride + column;
+                        values.copy_within(from..from + LANES, row * columns + column);
+                    }
+                }
+            },
+        );
+        self.stride = columns;
     }
 
     /// Every row in use, with its padding.

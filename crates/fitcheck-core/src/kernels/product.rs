@@ -9,10 +9,14 @@ use faer::linalg::matmul::triangular::{BlockStructure, matmul};
 use faer::{Accum, MatMut, MatRef, Par};
 use pulp::{Simd, WithSimd};
 
+use super::prefetch::Upcoming;
 use super::{LANES, Panel, blocks};
 
-/// This many columns of a deep block stay in the second-level cache while all rows meet them.
-const CACHED_COLUMNS: usize = 192;
+/// The part of an operand that stays in the second-level cache while all rows of the other meet it.
+/// Processors with more registers have more cache.
+const fn cached_entries<S: Simd>() -> usize {
+    if S::REGISTER_COUNT >= 32 { 48 << 10 } else { 12 << 10 }
+}
 
 /// Which entries of a product are wanted. Others may be written too.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,7 +28,7 @@ pub(crate) enum Part {
 /// Adds `aᵀ b` to `sum`, for as many columns of `a` as `sum` has rows.
 pub(crate) fn add_product(sum: &mut Panel, a: &Panel, b: &Panel, part: Part) {
     let left = as_faer(a, a.row_count(), sum.row_count()).transpose();
-    multiply::<true>(sum, left, b, part);
+    multiply::<true>(sum, left, b, part, &b.upcoming);
 }
 
 /// Adds `a bᵀ` to `sum`, for operands with long rows.
@@ -51,7 +55,7 @@ pub(crate) fn project(scores: &mut Panel, block: &Panel, coefficients: &Panel) {
     }
     scores.values_mut().fill(0.0);
     let left = as_faer(block, block.row_count(), coefficients.row_count());
-    multiply::<false>(scores, left, coefficients, Part::All);
+    multiply::<false>(scores, left, coefficients, Part::All, &block.upcoming);
 }
 
 fn as_faer(panel: &Panel, rows: usize, columns: usize) -> MatRef<'_, f64> {
@@ -60,13 +64,19 @@ fn as_faer(panel: &Panel, rows: usize, columns: usize) -> MatRef<'_, f64> {
 }
 
 /// Unless it `MAY_REORDER`, equal rows of `a` give equal rows wherever they stand.
-fn multiply<const MAY_REORDER: bool>(sum: &mut Panel, a: MatRef<'_, f64>, b: &Panel, part: Part) {
+fn multiply<const MAY_REORDER: bool>(
+    sum: &mut Panel,
+    a: MatRef<'_, f64>,
+    b: &Panel,
+    part: Part,
+    upcoming: &Upcoming,
+) {
     assert!(a.nrows() == sum.row_count() && a.ncols() == b.row_count());
     assert!(sum.stride() == b.stride() && b.stride() > 1);
     if part == Part::All && b.values().len() > 1 << 15 && a.nrows() > 16 {
         return add_wide_product(sum, a, as_faer(b, b.row_count(), b.columns()).transpose(), part);
     }
-    pulp::Arch::new().dispatch(Tiles::<MAY_REORDER> { sum, a, b, part });
+    pulp::Arch::new().dispatch(Tiles::<MAY_REORDER> { sum, a, b, part, upcoming, requests: 0..0 });
 }
 
 /// The product with one column, summed in an order that no instruction set changes.
@@ -97,11 +107,20 @@ impl WithSimd for Dots<'_> {
     }
 }
 
+/// Whether a tile's sums and operands leave a register spare. Without one, the compiler keeps a sum
+/// in memory, which halves the speed.
+const fn fits<S: Simd>(rows: usize, width: usize) -> bool {
+    rows * width + width + 1 < S::REGISTER_COUNT
+}
+
 struct Tiles<'a, const MAY_REORDER: bool> {
     sum: &'a mut Panel,
     a: MatRef<'a, f64>,
     b: &'a Panel,
     part: Part,
+    upcoming: &'a Upcoming,
+    /// Those of the upcoming rows to ask for with the next tile.
+    requests: Range<usize>,
 }
 
 impl<const MAY_REORDER: bool> WithSimd for Tiles<'_, MAY_REORDER> {
@@ -109,15 +128,23 @@ impl<const MAY_REORDER: bool> WithSimd for Tiles<'_, MAY_REORDER> {
 
     #[inline(always)]
     fn with_simd<S: Simd>(mut self, simd: S) {
-        for columns in blocks(0..self.b.columns(), CACHED_COLUMNS) {
+        let entries =
+            self.a.nrows() * self.b.columns() / (1 + usize::from(self.part == Part::Upper));
+        let tiles = entries / (S::F64_LANES * S::REGISTER_COUNT * 3 / 4);
+        self.requests = 0..self.upcoming.starts.len().div_ceil(tiles.max(1));
+        // Whole tiles of the widest kind.
+        let cached =
+            cached_entries::<S>().div_ceil(self.a.ncols().max(1)).next_multiple_of(3 * LANES);
+        for columns in blocks(0..self.b.columns(), cached) {
             let vectors = columns.start / S::F64_LANES..columns.end.div_ceil(S::F64_LANES);
             let rows =
                 self.a.nrows().min(if self.part == Part::Upper { columns.end } else { usize::MAX });
             let mut row = 0;
             while row < rows {
                 row += match rows - row {
-                    8.. if S::REGISTER_COUNT >= 32 => {
-                        self.strip::<S, 8>(simd, row, vectors.clone())
+                    8.. if fits::<S>(8, 3) => self.strip::<S, 8>(simd, row, vectors.clone()),
+                    6 | 7 | 9.. if !fits::<S>(8, 3) => {
+                        self.strip::<S, 6>(simd, row, vectors.clone())
                     }
                     4.. => self.strip::<S, 4>(simd, row, vectors.clone()),
                     2.. => self.strip::<S, 2>(simd, row, vectors.clone()),
@@ -139,11 +166,13 @@ impl<const MAY_REORDER: bool> Tiles<'_, MAY_REORDER> {
         let mut vector =
             vectors.start.max(if self.part == Part::Upper { row / S::F64_LANES } else { 0 });
         while vector < vectors.end {
+            self.upcoming.request(self.requests.clone());
+            self.requests = self.requests.end..self.requests.end + self.requests.len();
             vector += match vectors.end - vector {
                 7.. if ROWS == 1 => self.tile::<S, ROWS, 7>(simd, row, vector),
                 4.. if ROWS <= 2 => self.tile::<S, ROWS, 4>(simd, row, vector),
-                3 | 5.. => self.tile::<S, ROWS, 3>(simd, row, vector),
-                2 | 4 => self.tile::<S, ROWS, 2>(simd, row, vector),
+                3 | 5.. if fits::<S>(ROWS, 3) => self.tile::<S, ROWS, 3>(simd, row, vector),
+                2.. => self.tile::<S, ROWS, 2>(simd, row, vector),
                 _ => self.tile::<S, ROWS, 1>(simd, row, vector),
             };
         }
@@ -197,5 +226,32 @@ impl<const MAY_REORDER: bool> Tiles<'_, MAY_REORDER> {
             }
         }
         WIDTH
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn products_of_whole_numbers_are_exact_at_every_shape_of_tile() {
+        let entry = |i: usize, j: usize| ((7 * i + 3 * j + i * j) % 11) as f64 - 5.0;
+        for (depth, size) in (2..40).map(|size| (5, size)).chain([(256, 101), (255, 203)]) {
+            let (mut a, b) = (
+                Panel::from_fn(depth, size, entry),
+                Panel::from_fn(depth, size, |i, j| entry(j, i)),
+            );
+            a.pack();
+            for part in [Part::All, Part::Upper] {
+                let mut sum = Panel::zeros(size, size);
+                add_product(&mut sum, &a, &b, part);
+                for i in 0..size {
+                    for j in if part == Part::Upper { i } else { 0 }..size {
+                        let expected: f64 = (0..depth).map(|k| entry(k, i) * entry(j, k)).sum();
+                        assert_eq!(sum.row(i)[j], expected, "{depth} by {size} at {i}, {j}");
+                    }
+                }
+            }
+        }
     }
 }

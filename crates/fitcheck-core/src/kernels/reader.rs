@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use pulp::{Simd, WithSimd};
 
+use super::prefetch::prefetch_row;
 use super::{LANES, Panel, prefetch};
 use crate::{Matrix, Rows};
 
@@ -48,7 +49,7 @@ impl<'a> Reader<'a> {
         let capacity = capacity.min(rows.len()).max(1);
         let mut block = Panel::zeros(capacity, columns + 2);
         block.rows_mut().for_each(|row| row[columns] = 1.0);
-        let indices = Vec::with_capacity(capacity + LOOKAHEAD);
+        let indices = Vec::with_capacity(2 * capacity + LOOKAHEAD);
         Self { matrix, rows, centre, indices, block, capacity }
     }
 
@@ -61,7 +62,8 @@ impl<'a> Reader<'a> {
     pub(crate) fn load(&mut self, positions: Range<usize>) -> (&mut Panel, &[usize]) {
         self.block.set_rows(positions.len());
         self.indices.clear();
-        let ahead = if self.matrix.len() > CACHED_ENTRIES { LOOKAHEAD } else { 0 };
+        let is_large = self.matrix.len() > CACHED_ENTRIES;
+        let ahead = if is_large { self.capacity.max(LOOKAHEAD) } else { 0 };
         self.rows.copy_into(positions.start..positions.end + ahead, &mut self.indices);
         pulp::Arch::new().dispatch(Load(self));
         (&mut self.block, &self.indices[..positions.len()])
@@ -80,9 +82,7 @@ impl<'a> Reader<'a> {
             (S::as_simd_f64s(centre).0, S::as_simd_f64s(&centre[last..]).0[0]);
         for (position, target) in block.rows_mut().enumerate() {
             if is_large && let Some(&ahead) = indices.get(position + LOOKAHEAD) {
-                for line in 0..columns.min(128) / 8 + 1 {
-                    prefetch(start(ahead).wrapping_add(8 * line));
-                }
+                prefetch_row(start(ahead), columns);
             }
             // SAFETY: the caller checked the row, and that the entries of a row are adjacent.
             let source = unsafe { std::slice::from_raw_parts(start(indices[position]), columns) };
@@ -92,6 +92,12 @@ impl<'a> Reader<'a> {
             }
             S::as_mut_simd_f64s(&mut target[last..columns]).0[0] =
                 simd.sub_f64s(S::as_simd_f64s(&source[last..]).0[0], last_centre);
+        }
+        let later = indices.get(block.row_count() + LOOKAHEAD..).unwrap_or_default();
+        block.upcoming.starts.clear();
+        if later.last().is_some_and(|&last| last != later[0] + later.len() - 1) {
+            block.upcoming.starts.extend(later.iter().map(|&row| start(row).addr()));
+            block.upcoming.columns = columns;
         }
     }
 

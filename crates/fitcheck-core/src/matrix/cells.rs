@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 
 use super::moments::{Moments, Order};
 use super::scan::Scan;
+use super::stretch::{STRETCH, Stretch};
 use crate::estimator::group;
-use crate::kernels::reduce;
+use crate::kernels::{reduce, room};
 use crate::{BATCH, Rows, View};
 
 /// Rows grouped into cells, so that each of some row sets is a union of whole cells.
@@ -72,6 +73,17 @@ impl Cells {
         Self { rows: rows.clone(), ends: vec![rows.len()], members: vec![1] }
     }
 
+    /// The rows in the order that is quickest to read.
+    pub(crate) fn ascending(&self) -> Rows {
+        let end = self.rows.end();
+        if end == self.rows.len() {
+            return Rows::all(end);
+        }
+        let mut is_held = vec![false; end];
+        self.rows.iter().for_each(|row| is_held[row] = true);
+        Rows::kept(&is_held)
+    }
+
     /// The cells that meet `positions`: each one's index, sets, and positions among those.
     pub(crate) fn within(
         &self,
@@ -85,39 +97,40 @@ impl Cells {
         })
     }
 
-    /// The cells of the `sets` among each row's `memberships`, unless there are over `limit`.
-    fn new(memberships: &[u128], sets: u128, limit: usize) -> Option<Self> {
+    /// The cells of the ascending `sets`, whose bits count from `first`. `limit` is the most there
+    /// may be, beside one for the rows that no set holds.
+    fn new(sets: &[Rows], first: usize, row_count: usize, limit: usize) -> Option<Self> {
+        let starts = (0..row_count).into_par_iter().step_by(STRETCH);
+        let cut = |start: usize| Stretch::cut(sets, start..row_count.min(start + STRETCH), limit);
+        let stretches: Vec<_> = starts.map(cut).collect::<Option<_>>()?;
         let mut numbers = FxHashMap::default();
-        let mut found: Vec<(u128, usize)> = Vec::new();
-        let mut cell_of_row = Vec::with_capacity(memberships.len());
-        for membership in memberships {
-            let cell = *numbers.entry(membership & sets).or_insert_with(|| {
-                found.push((membership & sets, 0));
-                found.len() - 1
-            });
-            if cell > limit {
+        let mut found: Vec<(u128, Vec<&[u32]>)> = Vec::new();
+        for stretch in &stretches {
+            for (members, rows) in stretch.cells() {
+                let cell = *numbers.entry(members).or_insert_with(|| {
+                    found.push((members << first, Vec::new()));
+                    found.len() - 1
+                });
+                found[cell].1.push(rows);
+            }
+            if found.len() > limit + 1 {
                 return None;
             }
-            found[cell].1 += 1;
-            cell_of_row.push(cell as u16);
         }
-        // Rows that no set holds go last, and are cut off.
-        let mut order: Vec<usize> = (0..found.len()).collect();
-        order.sort_by_key(|&cell| (found[cell].0 == 0, found[cell].1));
-        let (mut next, mut ends, mut members) = (vec![0; found.len()], Vec::new(), Vec::new());
-        for cell in order {
-            next[cell] = ends.last().copied().unwrap_or(0);
-            if found[cell].0 != 0 {
-                ends.push(next[cell] + found[cell].1);
-                members.push(found[cell].0);
-            }
+        found.retain(|&(members, _)| members != 0);
+        let size =
+            |(_, pieces): &(u128, Vec<&[u32]>)| pieces.iter().map(|rows| rows.len()).sum::<usize>();
+        found.sort_by_cached_key(size);
+        let (mut rows, mut ends) = (room(found.iter().map(size).sum()), Vec::new());
+        for (_, pieces) in &found {
+            pieces.iter().for_each(|piece| rows.extend_from_slice(piece));
+            ends.push(rows.len());
         }
-        let mut rows = vec![0; memberships.len()];
-        for (row, &cell) in cell_of_row.iter().enumerate() {
-            rows[next[usize::from(cell)]] = row as u32;
-            next[usize::from(cell)] += 1;
-        }
-        Some(Self { rows: Rows::from(rows).slice(0..*ends.last()?), ends, members })
+        (!ends.is_empty()).then(|| Self {
+            rows: rows.into(),
+            ends,
+            members: found.into_iter().map(|(members, _)| members).collect(),
+        })
     }
 
     fn moments(&self, view: &View<'_>, order: Order) -> Arc<[Moments]> {
@@ -202,14 +215,14 @@ fn cell_limit(view: &View<'_>, order: Order) -> usize {
 fn cut(sets: &mut [Vec<&mut View<'_>>], limit: usize) {
     let is_plain: Vec<bool> = sets.par_iter().map(|same| same[0].rows.is_ascending()).collect();
     let plain: Vec<usize> = (0..sets.len()).filter(|&set| is_plain[set]).collect();
-    let rows: Vec<&Rows> = plain.iter().map(|&set| &sets[set][0].rows).collect();
-    let memberships = memberships(&rows, sets[0][0].data.nrows());
+    let rows: Vec<Rows> = plain.iter().map(|&set| sets[set][0].rows.clone()).collect();
+    let row_count = sets[0][0].data.nrows();
     sets.iter_mut().flatten().for_each(|view| view.shared = None);
     let (mut first, mut count) = (0, plain.len());
     while first < plain.len() {
         count = count.min(plain.len() - first);
-        let bits = (u128::MAX >> (128 - count)) << first;
-        let Some(cells) = Cells::new(&memberships, bits, limit).map(Arc::new) else {
+        let cells = Cells::new(&rows[first..first + count], first, row_count, limit);
+        let Some(cells) = cells.map(Arc::new) else {
             count -= count.div_ceil(3);
             continue;
         };
@@ -226,17 +239,29 @@ fn cut(sets: &mut [Vec<&mut View<'_>>], limit: usize) {
     }
 }
 
-/// For each row, a bit for each of the ascending `sets` that holds it.
-fn memberships(sets: &[&Rows], row_count: usize) -> Vec<u128> {
-    const STRETCH: usize = 8192;
-    let mut memberships = vec![0; if sets.is_empty() { 0 } else { row_count }];
-    memberships.par_chunks_mut(STRETCH).enumerate().for_each(|(stretch, memberships)| {
-        let start = stretch * STRETCH;
-        for (bit, rows) in sets.iter().enumerate() {
-            let bit = 1u128 << bit;
-            let own = rows.slice(rows.count_below(start)..rows.count_below(start + STRETCH));
-            own.iter().for_each(|row| memberships[row - start] |= bit);
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cells_hold_each_row_with_the_sets_that_have_it() {
+        let (count, divisors) = (3 * STRETCH + 5, [2, 3, 4, 20_000]);
+        let sets = divisors.map(|divisor| (0..count).step_by(divisor).collect::<Rows>());
+        let members_of = |row: usize| {
+            let bits =
+                divisors.iter().zip(5..).filter(|(divisor, _)| row.is_multiple_of(**divisor));
+            bits.map(|(_, bit)| 1u128 << bit).sum::<u128>()
+        };
+        let cells = Cells::new(&sets, 5, count, 7).unwrap();
+        let mut sizes = Vec::new();
+        for (_, members, part) in cells.within(0..cells.rows.len()) {
+            let expected: Rows = (0..count).filter(|&row| members_of(row) == members).collect();
+            assert_eq!(cells.rows.slice(part), expected);
+            sizes.push(expected.len());
         }
-    });
-    memberships
+        assert!(sizes.len() == 7 && sizes.is_sorted());
+        assert_eq!(cells.ascending(), (0..count).filter(|&row| members_of(row) != 0).collect());
+        // The seventh cell appears only in the third stretch.
+        assert!(Cells::new(&sets, 5, count, 6).is_none());
+    }
 }

@@ -10,6 +10,7 @@ mod read;
 mod relation;
 mod row_space;
 mod scan;
+mod stretch;
 
 pub use self::{
     affine::Affine,

@@ -76,7 +76,7 @@ pub(super) fn solve_together(jobs: Vec<(usize, Objective<'_>)>, done: &Sink<'_, 
 /// Each job's optimum, unless it failed to get there.
 fn run_in_step(cells: &Cells, jobs: &[(usize, Objective<'_>)]) -> Vec<Option<Vec<f64>>> {
     let mut ends = vec![None; jobs.len()];
-    let starts = jobs.par_iter().zip(common_starts(&cells.rows, jobs)).enumerate();
+    let starts = jobs.par_iter().zip(common_starts(&cells.ascending(), jobs)).enumerate();
     let mut running: Vec<_> = starts
         .filter_map(|(job, ((_, objective), start))| {
             Some((job, Descent::new(objective, start?, false).ok()?))
@@ -114,25 +114,43 @@ fn common_starts(rows: &Rows, jobs: &[(usize, Objective<'_>)]) -> Vec<Option<Sta
     let penalty = |job: usize| jobs[job].1.penalty;
     order.sort_by(|&a, &b| penalty(a).total_cmp(&penalty(b)));
     let mut starts = vec![None; jobs.len()];
-    let mut last: Option<Start> = None;
+    // The latest start, and the problem whose optimum it is.
+    let mut last: Option<(Objective<'_>, Start)> = None;
     for same in order.chunk_by(|&a, &b| penalty(a) == penalty(b)) {
         let largest = same.iter().map(|&job| &jobs[job].1).max_by_key(|job| job.view.row_count());
         let Some(whole) = largest.map(|job| job.on_rows(rows.clone(), ROUGH)) else { continue };
         last = match last {
-            Some(start) => descend(&whole, start.clone(), false).ok().map(|end| {
+            Some((before, start)) => follow(&before, &whole, start.clone()).ok().map(|end| {
                 let step: Vec<_> = end.point.iter().zip(&start.point).map(|(a, b)| a - b).collect();
                 // The curvature is worth renewing only if the point has moved.
                 if whole.size_of(&step, &end.point) > 0.01 {
-                    Start::at(&whole, end.point)
+                    with_curvature(whole, end)
                 } else {
-                    start
+                    (before, start)
                 }
             }),
-            None => rough_fit(&whole).map(|end| Start::at(&whole, end.point)),
+            None => rough_fit(&whole).map(|end| with_curvature(whole, end)),
         };
-        same.iter().for_each(|&job| starts[job].clone_from(&last));
+        let start = last.as_ref().map(|(_, start)| start);
+        same.iter().for_each(|&job| starts[job] = start.cloned());
     }
     starts
+}
+
+fn with_curvature(objective: Objective<'_>, end: Start) -> (Objective<'_>, Start) {
+    let start = Start::at(&objective, end.point);
+    (objective, start)
+}
+
+/// Moves from the optimum of the problem `before` to that of one with another penalty.
+fn follow(before: &Objective<'_>, objective: &Objective<'_>, start: Start) -> Result<Start> {
+    // At an optimum the loss's gradient cancels the penalty's, which for a guide is near enough to
+    // save a pass. The loss is then unknown, so any first step is taken.
+    let mut gradient = vec![0.0; start.point.len()];
+    before.add_penalty(&start.point, &mut gradient);
+    gradient.iter_mut().for_each(|entry| *entry = -*entry);
+    let mut descent = Descent::new(objective, start, false)?;
+    if descent.advance(f64::MAX, gradient)? { Ok(descent.trial) } else { finish(descent) }
 }
 
 fn rough_fit(objective: &Objective<'_>) -> Option<Start> {
@@ -154,8 +172,12 @@ fn sample_start(objective: &Objective<'_>) -> Option<Start> {
 }
 
 fn descend(objective: &Objective<'_>, start: Start, is_cold: bool) -> Result<Start> {
+    finish(Descent::new(objective, start, is_cold)?)
+}
+
+fn finish(mut descent: Descent<'_, '_>) -> Result<Start> {
+    let objective = descent.objective;
     let cells = Cells::single(&objective.view.rows);
-    let mut descent = Descent::new(objective, start, is_cold)?;
     loop {
         let probe = Probe { objective, point: &descent.trial.point, set: 1 };
         let (loss, gradient) = losses(&cells, &[probe]).swap_remove(0);

@@ -6,8 +6,8 @@ use ndarray::Array2;
 
 use super::objective::Objective;
 use crate::kernels::{
-    Panel, Part, Reader, add_product, add_scaled, blocks, log_loss, project, reduce, softmax,
-    square_task_rows, task_rows, vectorized,
+    LANES, Panel, Part, Reader, add_product, add_scaled, blocks, log_loss, project, reduce,
+    softmax, square_task_rows, task_rows, vectorized,
 };
 use crate::matrix::{Cells, zeros};
 
@@ -68,6 +68,7 @@ struct Crew<'p, 'a> {
     /// For the current cell: each class's weight for each member.
     class_weights: Panel,
     cell: u128,
+    /// Several running sums for each member, in turn.
     losses: Vec<f64>,
     gradients: Panel,
 }
@@ -84,7 +85,7 @@ impl<'p, 'a> Crew<'p, 'a> {
             scores: Panel::zeros(capacity, coefficients.columns()),
             class_weights: Panel::zeros(common.places.len(), members.len()),
             cell: 0,
-            losses: vec![0.0; weights.stride().max(8)],
+            losses: vec![0.0; LANES * members.len()],
             gradients: Panel::zeros(coefficients.columns(), common.columns() + 2),
             common,
             sets,
@@ -108,6 +109,8 @@ impl<'p, 'a> Crew<'p, 'a> {
             self.weigh(cell, &rows[start..start + count], start);
             start += count;
         }
+        self.scores.pack();
+        self.weights.pack();
         match self.common.scores() {
             1 => log_loss(self.scores.values_mut(), self.weights.values_mut()),
             _ => self.multinomial_loss(rows),
@@ -197,7 +200,7 @@ impl<'p, 'a> Crew<'p, 'a> {
         let mut gradients = self.gradients.rows();
         for (member, &(index, _)) in self.members.iter().enumerate() {
             let (loss, gradient) = &mut totals[index];
-            *loss += self.losses.iter().skip(member).step_by(self.weights.stride()).sum::<f64>();
+            *loss += self.losses.iter().skip(member).step_by(self.members.len()).sum::<f64>();
             for (stretch, added) in gradient.chunks_mut(self.common.stretch()).zip(&mut gradients) {
                 add_scaled(stretch, 1.0, added);
             }

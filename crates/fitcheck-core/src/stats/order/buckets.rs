@@ -2,13 +2,14 @@
 
 use std::sync::OnceLock;
 
+use crate::bulk::scatter;
 use crate::kernels::{filled, prefetch_all, vectorized};
 
 /// Dealing into buckets pays from this length.
 pub(super) const LONG: usize = 1 << 16;
 const BUCKET_LENGTH: usize = 1 << 12;
 /// The bytes that are dealt at a time, which stay in a core's cache.
-const HAND_BYTES: usize = 1 << 19;
+const HAND_BYTES: usize = 1 << 18;
 
 /// A rising map from keys to ranges of about equal size, learned from a subsample.
 pub(super) struct Ranges {
@@ -80,8 +81,7 @@ impl<T: Copy + Default + Send + Sync> Buckets<T> {
                     let (buckets, places) = (&mut buckets[..], &mut places[..]);
                     classify(start, buckets);
                     buckets.iter().for_each(|&bucket| places[bucket as usize] += 1);
-                    let dealt = source[start..].iter().map(&convert).zip(buckets.iter());
-                    scatter(dealt.map(|(item, &bucket)| (item, bucket as usize)), hand, places);
+                    scatter(source[start..].iter().map(&convert), buckets, hand, places);
                 },
             );
             ends[start / Self::HAND].get_or_init(|| places);
@@ -109,21 +109,6 @@ impl<T: Copy + Default + Send + Sync> Buckets<T> {
             own.copy_from_slice(piece);
             to = rest;
         }
-    }
-}
-
-/// One pass of a counting sort of items with digits. It turns the `counts` of the digits into the
-/// positions at which they end.
-#[inline(always)]
-pub(super) fn scatter<T>(from: impl Iterator<Item = (T, usize)>, to: &mut [T], counts: &mut [u32]) {
-    let mut start = 0;
-    for count in counts.iter_mut() {
-        start += std::mem::replace(count, start);
-    }
-    for (item, digit) in from {
-        let next = counts[digit];
-        counts[digit] = next + 1;
-        to[next as usize] = item;
     }
 }
 

@@ -4,13 +4,14 @@ use rayon::prelude::*;
 
 use super::buckets::{Buckets, Ranges, bit_length};
 use super::sort_key;
+use crate::bulk::{positions, scatter};
 use crate::kernels::vectorized;
 
 /// How many keys are compared at once. A cell with more is sorted and searched.
 const WINDOW: usize = 4;
 
 /// Each range of values has two buckets.
-const MOST_RANGES: usize = 256;
+const MOST_RANGES: usize = 512;
 
 /// The chance that a value whose code is `group` exceeds one whose code is not, a tie counting
 /// one half. `None` unless there are values of both sorts.
@@ -62,6 +63,8 @@ pub fn exceedance(values: &[f64], codes: &[u32], group: u32) -> Option<f64> {
 struct Table {
     keys: Vec<u64>,
     starts: Vec<u32>,
+    /// The cell of each key in the list at hand.
+    cells: Vec<u32>,
 }
 
 impl Table {
@@ -77,22 +80,25 @@ impl Table {
                 let (low, high) = others
                     .iter()
                     .fold((u64::MAX, 0), |(low, high), &key| (low.min(key), high.max(key)));
-                let shift = bit_length(high - low).saturating_sub(others.len().ilog2() + 2);
-                let cell = |key: u64| ((key.clamp(low, high) - low) >> shift) as usize;
-                self.fill(others, cell(high) + 1, cell);
+                let shift = bit_length(high - low).saturating_sub(others.len().ilog2().min(30) + 2);
+                let cell = move |key: u64| ((key.max(low).min(high) - low) >> shift) as u32;
+                self.find_cells(others, cell);
+                self.fill(others, cell(high) as usize + 1);
+                self.find_cells(members, cell);
+                let (keys, starts) = (&self.keys[..], &self.starts[..]);
                 let mut halves = 0;
-                for &key in members {
+                for (&key, &cell) in members.iter().zip(&self.cells) {
                     let (start, end) =
-                        (self.starts[cell(key)] as usize, self.starts[cell(key) + 1] as usize);
+                        (starts[cell as usize] as usize, starts[cell as usize + 1] as usize);
                     halves += 2 * start
                         + if end - start <= WINDOW {
                             // Keys beyond the cell are greater, and so add nothing.
-                            let window = self.keys[start..][..WINDOW].iter();
+                            let window = keys[start..][..WINDOW].iter();
                             window
                                 .map(|&other| usize::from(other < key) + usize::from(other <= key))
                                 .sum()
                         } else {
-                            let crowd = &self.keys[start..end];
+                            let crowd = &keys[start..end];
                             crowd.partition_point(|&other| other < key)
                                 + crowd.partition_point(|&other| other <= key)
                         };
@@ -102,27 +108,25 @@ impl Table {
         )
     }
 
-    /// A counting sort by cell.
     #[inline(always)]
-    fn fill(&mut self, keys: &[u64], cells: usize, cell: impl Fn(u64) -> usize) {
+    fn find_cells(&mut self, keys: &[u64], cell: impl Fn(u64) -> u32) {
+        self.cells.resize(keys.len(), 0);
+        self.cells.iter_mut().zip(keys).for_each(|(own, &key)| *own = cell(key));
+    }
+
+    /// A counting sort of `keys` by their `cells`, of which there are `count`.
+    #[inline(always)]
+    fn fill(&mut self, keys: &[u64], count: usize) {
         self.starts.clear();
-        self.starts.resize(cells + 1, 0);
-        keys.iter().for_each(|&key| self.starts[cell(key)] += 1);
-        let (mut end, mut crowds) = (0, Vec::new());
-        for entry in &mut self.starts {
-            if *entry as usize > WINDOW {
-                crowds.push(end as usize..(end + *entry) as usize);
-            }
-            end += *entry;
-            *entry = end;
+        self.starts.resize(count + 2, 0);
+        self.keys.resize(keys.len() + WINDOW, 0);
+        self.keys[keys.len()..].fill(u64::MAX);
+        let counts = &mut self.starts[1..];
+        self.cells.iter().for_each(|&cell| counts[cell as usize] += 1);
+        let crowded: Vec<usize> = positions(counts, |&count| count as usize > WINDOW);
+        scatter(keys.iter().copied(), &mut self.cells, &mut self.keys, counts);
+        for cell in crowded {
+            self.keys[self.starts[cell] as usize..self.starts[cell + 1] as usize].sort_unstable();
         }
-        self.keys.clear();
-        self.keys.resize(keys.len() + WINDOW, u64::MAX);
-        for &key in keys {
-            let start = &mut self.starts[cell(key)];
-            *start -= 1;
-            self.keys[*start as usize] = key;
-        }
-        crowds.into_iter().for_each(|crowd| self.keys[crowd].sort_unstable());
     }
 }

@@ -5,8 +5,8 @@
 
 use rayon::prelude::*;
 
-use super::buckets::{Buckets, LONG, Ranges, bit_length, scatter};
-use crate::bulk::each_position;
+use super::buckets::{Buckets, LONG, Ranges, bit_length};
+use crate::bulk::{each_position, scatter};
 use crate::kernels::{large_zeros, vectorized};
 use crate::stats::sample::Sample;
 
@@ -130,29 +130,22 @@ fn sort_by_leading_bits<T: Copy>(
     }
     let bits = (items.len().ilog2() / 2 + 4).min(MOST_DIGIT_BITS);
     let (shift, mask) = (bit_length(high - low).saturating_sub(2 * bits), (1 << bits) - 1);
-    let mut prefixes = vec![0u32; items.len()];
-    let find_prefixes = |items: &[T], prefixes: &mut [u32]| {
-        for (prefix, item) in prefixes.iter_mut().zip(items) {
-            *prefix = ((key(item) - low) >> shift) as u32;
+    let mut digits = vec![0u32; items.len()];
+    let find_digits = |items: &[T], digits: &mut [u32], place: u32| {
+        for (digit, item) in digits.iter_mut().zip(items) {
+            *digit = ((key(item) - low) >> (shift + place * bits)) as u32;
         }
     };
     let mut counts = vec![0; 2 << bits];
     let (minor, major) = counts.split_at_mut(1 << bits);
-    find_prefixes(items, &mut prefixes);
-    for &prefix in &prefixes {
-        minor[prefix as usize & mask] += 1;
-        major[prefix as usize >> bits] += 1;
+    find_digits(items, &mut digits, 0);
+    for digit in &mut digits {
+        major[*digit as usize >> bits] += 1;
+        *digit &= mask;
+        minor[*digit as usize] += 1;
     }
-    scatter(
-        items.iter().zip(&prefixes).map(|(&item, &prefix)| (item, prefix as usize & mask)),
-        scratch,
-        minor,
-    );
-    find_prefixes(scratch, &mut prefixes);
-    scatter(
-        scratch.iter().zip(&prefixes).map(|(&item, &prefix)| (item, prefix as usize >> bits)),
-        items,
-        major,
-    );
+    scatter(items.iter().copied(), &mut digits, scratch, minor);
+    find_digits(scratch, &mut digits, 1);
+    scatter(scratch.iter().copied(), &mut digits, items, major);
     Some((low, shift))
 }
