@@ -70,3 +70,25 @@ impl Cholesky {
         self.0.as_slice().expect("the factor is row-major").chunks_exact(self.0.ncols().max(1))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The covariance of a random walk, min(i, j) + 1, has ones as its factor and differences as
+    /// that one's inverse. Scaling its rows and columns makes every entry distinct.
+    #[test]
+    fn large_factors_and_inverses_match_a_random_walks() {
+        let (size, scale) = (803, |i: usize| 1.0 + (i % 17) as f64 / 16.0);
+        let mut matrix = Array2::from_shape_fn((size, size), |(i, j)| {
+            (i.min(j) + 1) as f64 * scale(i) * scale(j)
+        });
+        let inverse = Cholesky::new(matrix.clone()).unwrap().inverse_factor().unwrap();
+        for ((i, j), entry) in inverse.indexed_iter() {
+            let expected = (f64::from(j == i) - f64::from(j == i + 1)) / scale(i);
+            assert!((entry - expected).abs() < 1e-10, "{i}, {j}");
+        }
+        matrix[[700, 700]] *= 0.5;
+        assert!(Cholesky::new(matrix).is_none());
+    }
+}
