@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use fitcheck_core::output::printable;
-use fitcheck_core::{Error, Result, Rows, View};
+use fitcheck_core::{Error, Result, Rows, View, bulk};
 use fitcheck_formula::{Design, Schema};
 use fitcheck_table::Table;
 use ndarray::Array2;
@@ -59,7 +59,9 @@ impl<'a> Chunks<'a> {
         let size = self.size();
         let part = |start| self.with_rows(start..start + size, |x| compute(&View::new(&*x)));
         let parts: Vec<_> = (0..self.rows.len()).into_par_iter().step_by(size).map(part).collect();
-        Ok(parts.into_iter().collect::<Result<Vec<_>>>()?.concat())
+        let parts = parts.into_iter().collect::<Result<Vec<_>>>()?;
+        let (count, part) = (parts.iter().map(Vec::len).sum(), parts.first().map_or(1, Vec::len));
+        Ok(bulk::filled(count, part, |start, joined| joined.copy_from_slice(&parts[start / part])))
     }
 
     /// Merges what `leaf` gives for the positions of each chunk, in an order that sizes decide.
@@ -78,6 +80,10 @@ impl<'a> Chunks<'a> {
 
     /// One value for each row of the table from one for each position; NaN on the other rows.
     pub(crate) fn spread(&self, values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+        if self.rows == Rows::all(self.table.row_count()) {
+            // A vector is collected where it is.
+            return values.into_iter().collect();
+        }
         let mut cells = vec![f64::NAN; self.table.row_count()];
         self.rows.iter().zip(values).for_each(|(row, value)| cells[row] = value);
         cells

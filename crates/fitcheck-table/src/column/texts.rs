@@ -20,6 +20,10 @@ impl Texts {
         self.ends.len()
     }
 
+    pub(crate) fn joined(&self) -> &str {
+        &self.joined
+    }
+
     /// How many bytes the first `count` take.
     #[inline]
     pub(crate) fn bytes(&self, count: usize) -> usize {

@@ -125,6 +125,8 @@ pub(super) fn is_long_integer(cell: &str) -> bool {
 /// The cells that mean "missing" in one column, besides the empty one.
 pub(super) struct Markers {
     words: Vec<String>,
+    /// The bytes in the longest word.
+    longest: usize,
     /// The markers that are numbers, so that `-999` also matches `-999.0`.
     numbers: Vec<f64>,
     are_default: bool,
@@ -134,16 +136,17 @@ impl Markers {
     /// The usual markers, and the other `spellings` of them that stand among the file's numbers.
     pub(super) fn usual(spellings: Vec<String>) -> Self {
         let words = MARKERS.map(String::from).into_iter().chain(spellings).collect();
-        Self { words, numbers: Vec::new(), are_default: true }
+        Self::new(words, Vec::new(), true)
     }
 
     pub(super) fn given(words: &[String]) -> Self {
         let value = |word: &String| fast_float2::parse(word.replace(',', ".")).ok();
-        Self {
-            words: words.into(),
-            numbers: words.iter().filter_map(value).collect(),
-            are_default: false,
-        }
+        Self::new(words.into(), words.iter().filter_map(value).collect(), false)
+    }
+
+    fn new(words: Vec<String>, numbers: Vec<f64>, are_default: bool) -> Self {
+        let longest = words.iter().map(String::len).max().unwrap_or(0);
+        Self { words, longest, numbers, are_default }
     }
 
     pub(super) fn has_numbers(&self) -> bool {
@@ -151,8 +154,10 @@ impl Markers {
     }
 
     /// Whether `cell` is missing in a column of text, where `Na` may be sodium.
+    #[inline]
     pub(super) fn match_text(&self, cell: &str) -> bool {
-        cell.is_empty() || self.words.iter().any(|word| word == cell)
+        cell.is_empty()
+            || (cell.len() <= self.longest && self.words.iter().any(|word| word == cell))
     }
 
     /// Whether `cell` is missing in a column of numbers or booleans.

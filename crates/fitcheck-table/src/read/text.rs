@@ -61,7 +61,9 @@ fn is_plainly_text(
 /// Each cell [`cleaned`], and empty if it is missing.
 fn tidied(mut cells: Texts, column: &ColumnPlan) -> Texts {
     let is_missing = |cell: &str| column.markers.match_text(cell);
-    let changes = |cell: &str| !cell.is_empty() && (is_missing(cell) || !is_clean(cell));
+    let are_clean = cells.joined().is_ascii() && !cells.joined().contains('\'');
+    let changes =
+        |cell: &str| !cell.is_empty() && (is_missing(cell) || !(are_clean || is_clean(cell)));
     if cells.any(changes) {
         cells =
             cells.iter().map(|cell| cleaned(if is_missing(cell) { "" } else { cell })).collect();

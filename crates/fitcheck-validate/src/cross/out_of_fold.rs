@@ -117,16 +117,20 @@ impl Assembly {
                     Some(own)
                         if probabilities.is_none() && folds.iter().all(|&f| f == UNTESTED) =>
                     {
-                        *probabilities = Some(Array2::zeros((folds.len(), own.ncols())));
+                        *probabilities =
+                            Some(fitcheck_core::matrix::zeros(folds.len(), own.ncols()));
                     }
                     Some(_) => {}
                 }
+                let (own, width) =
+                    own.as_ref().map(|own| (own.as_standard_layout(), own.ncols())).unzip();
+                let own = own.as_ref().and_then(|own| own.as_slice()).unwrap_or_default();
+                let all = probabilities.as_mut().and_then(Array2::as_slice_mut);
+                let (all, width) = all.zip(width).unwrap_or_default();
                 claim(folds, fold, positions, |row, position| {
                     codes[position] = own_codes[row];
-                    if let (Some(all), Some(own)) = (probabilities.as_mut(), own) {
-                        (0..own.ncols())
-                            .for_each(|class| all[[position, class]] = own[[row, class]]);
-                    }
+                    (0..width)
+                        .for_each(|class| all[position * width + class] = own[row * width + class]);
                 });
             }
             _ => {}
